@@ -1,0 +1,95 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+project(
+  'qemu-ime', 'c', 'cpp',
+  version: '0.1.0',
+  license: 'GPL-2.0-or-later',
+  meson_version: '>=1.0',
+  default_options: [
+    'cpp_std=c++20', 'cpp_eh=none', 'cpp_rtti=false', 'warning_level=2',
+    'optimization=2', 'debug=false', 'b_ndebug=true',
+  ],
+)
+
+build_dir = meson.project_build_root()
+tool_env = {'IME_BUILD_DIR': build_dir}
+top = include_directories('.')
+
+run_command('scripts/lib/deps.py', 'highway', env: tool_env, check: true)
+
+# The kernels. They are compiled here because QEMU's build imposes its own C++
+# flags, and each emulator links the library.
+
+highway = build_dir / 'deps/highway'
+kernel_args = [
+  '-isystem', highway,
+  # No result may depend on the compiler fusing a multiply and an add.
+  '-ffp-contract=off',
+  '-fno-math-errno',
+  '-fno-strict-aliasing',
+  '-DHWY_WANT_AVX3_DL',
+  # The kernels need vector sizes that are known at compile time, and have no
+  # use for what the last four add to the targets below them.
+  '-DHWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV|HWY_SSSE3|HWY_SSE4|HWY_AVX3_ZEN4|HWY_AVX3_SPR)',
+]
+simd_sources = files('simd/dispatch.cc', highway / 'hwy/targets.cc')
+tile_sources = files('target-riscv-smt/tiles/tiles.cc')
+
+kernels = static_library(
+  'kernels', simd_sources, tile_sources,
+  cpp_args: kernel_args,
+  gnu_symbol_visibility: 'hidden',
+)
+
+# The emulators. QEMU's own build knows what is stale, so it is always asked.
+
+qemu_build = find_program('scripts/lib/qemu_build.py')
+emulators = {}
+foreach name, how : {
+  'qemu-riscv64': ['ime', 'qemu-riscv64', 'bin'],
+  'qemu-system-riscv64': ['ime', 'qemu-system-riscv64', 'bin'],
+  'qemu-aarch64': ['ime', 'qemu-aarch64', 'bin'],
+  'stock-riscv64': ['stock', 'qemu-riscv64', 'stock'],
+}
+  emulators += {name: custom_target(
+    name,
+    output: name,
+    command: [
+      qemu_build, how[0], how[1], build_dir / how[2] / how[1],
+      '--kernels', kernels,
+      '--version', meson.project_name() + ' ' + meson.project_version(),
+    ],
+    env: tool_env,
+    console: true,
+    build_always_stale: true,
+    build_by_default: how[0] == 'ime',
+  )}
+endforeach
+
+# What users take from the build besides the emulators, in the same places as
+# in an installed tree.
+
+header = custom_target(
+  input: [
+    'target-riscv-smt/decode/xsmtvdot.decode',
+    'target-riscv-smt/include/formats.s',
+  ],
+  output: 'spacemit-ime.h',
+  command: [find_program('target-riscv-smt/include/make_header.py'), '@INPUT@', '@OUTPUT@'],
+)
+
+placed = {}
+foreach name, how : {
+  'header': [header, 'include'],
+  'cmake-toolchain': ['share/riscv64.cmake', 'share/qemu-ime'],
+}
+  placed += {name: custom_target(
+    name,
+    input: how[0],
+    output: name,
+    command: ['install', '-D', '-m644', '-t', build_dir / how[1], '@INPUT@'],
+    capture: true,
+    build_by_default: true,
+  )}
+endforeach
+
+subdir('tests-tcg')

@@ -1,0 +1,88 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Sourced by the scripts: installs packages and brings meson targets up to date.
+
+root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../.." && pwd)
+build=$(readlink -m "${IME_BUILD_DIR:-$root/build}")
+export IME_BUILD_DIR=$build
+
+say() { printf '==> %s\n' "$*" >&2; }
+die() { printf 'error: %s\n' "$*" >&2; exit 1; }
+
+# Prints the calling script's first comment block, less the licence line.
+usage() { sed -n '3,/^$/s/^# \{0,1\}//p' "$0"; }
+
+# option_value OPTION VALUE...: prints VALUE.
+option_value() {
+    [[ -n ${2:-} ]] || die "$1 needs a value."
+    printf '%s\n' "$2"
+}
+
+# need_packages GROUP...: installs what is missing of scripts/lib/packages.txt.
+need_packages() {
+    local group packages wanted=() missing sudo=()
+    [[ -z ${IME_NO_INSTALL:-} ]] || return 0
+    while read -r group packages; do
+        if [[ " $* " == *" $group "* ]]; then
+            read -r -a packages <<<"$packages"
+            wanted+=("${packages[@]}")
+        fi
+    done <"$root/scripts/lib/packages.txt"
+    command -v apt-get >/dev/null ||
+        die "this machine has no apt-get. Install its equivalents of these Debian" \
+            "packages, then set IME_NO_INSTALL=1 (docs/building.md): ${wanted[*]}"
+
+    mapfile -t missing < <(comm -23 <(printf '%s\n' "${wanted[@]}" | sort -u) <(
+        dpkg-query -W -f '${db:Status-Status} ${Package}\n' "${wanted[@]}" 2>/dev/null |
+            sed -n 's/^installed //p' | sort -u))
+    ((${#missing[@]})) || return 0
+
+    say "Installing with apt-get: ${missing[*]}"
+    if ((EUID)); then
+        command -v sudo >/dev/null ||
+            die "installing packages needs root, and sudo is missing." \
+                "As root, run: apt-get install ${missing[*]}"
+        sudo=(sudo)
+    fi
+    local apt=("${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -q)
+    # One unreachable third-party source must not stop the installation.
+    "${apt[@]}" update >&2 </dev/null || true
+    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2 </dev/null ||
+        die "apt-get could not install the packages. Fix the problem that it names" \
+            "above and run the command again. Debian 12 has them all; clang-22 is" \
+            "in its security suite."
+}
+
+# build_targets [TARGET...]: builds them, or everything. Reports on stderr.
+build_targets() (
+    local tool cxx=${CXX:-clang++-22}
+    for tool in /usr/bin/python3 meson ninja cc "${cxx%% *}" patch flock; do
+        command -v "$tool" >/dev/null ||
+            die "$tool is missing. Install it, or unset IME_NO_INSTALL to have it installed."
+    done
+    mkdir -p "$build"
+    exec >&2 </dev/null 9>"$build/lock"
+    flock 9
+    # These are for the guest's compiler, or for no compiler of ours.
+    unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS
+    "$root/scripts/lib/deps.py" highway qemu || exit
+    if [[ ! -e $build/build.ninja ]]; then
+        say "Configuring $build"
+        rm -rf "$build/meson-private"
+        CXX=$cxx meson setup "$build" "$root" || exit
+    fi
+    cd "$build" && ninja "$@"
+)
+
+# As build_targets, but silent when there is nothing to do.
+update_targets() {
+    local stamp=$build/.fresh-${*// /} sources
+    sources=("$root"/{meson.build,qemu-patches,scripts/lib,simd,target-*})
+    if [[ ! -e $stamp || ! -d $build/bin || -n ${QEMU_SOURCE:-} ||
+        -n $(find "${sources[@]}" -name __pycache__ -prune -o -newer "$stamp" -print -quit) ]]; then
+        mkdir -p "$build"
+        touch "$stamp.started"
+        build_targets "$@"
+        mv -f "$stamp.started" "$stamp" 2>/dev/null || true
+    fi
+}

@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Our part of RISCVCPUConfig. */
+
+BOOL_FIELD(ext_xsmtvdot)
+BOOL_FIELD(ext_xsmtvdotii)
+BOOL_FIELD(smt_bf16)
+
+/* NULL unless the CPU is one of the SpacemiT models. */
+TYPED_FIELD(const struct SpacemitCore *, spacemit_core, NULL)

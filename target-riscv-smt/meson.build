@@ -1,0 +1,24 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# QEMU's build reads this file, as target/riscv/smt/meson.build.
+
+riscv_ss.add(decodetree.process('decode/xsmtvdot.decode',
+                                extra_args: '--static-decode=decode_word'))
+riscv_ss.add(files(
+  'cpu/models.c',
+  'cpu/properties.c',
+  'decode/decode.c',
+  'decode/legality.c',
+))
+
+riscv_system_ss.add(files('cpu/spacemit_csr.c'))
+
+riscv_user_ss = ss.source_set()
+riscv_user_ss.add(when: 'CONFIG_LINUX_USER', if_true: files(
+  'user/board_files.c',
+  'user/board_harts.c',
+))
+target_user_arch += {'riscv': riscv_user_ss}
+
+# The C++ kernels, which the top-level meson.build compiles.
+riscv_ss.add(declare_dependency(
+  link_args: meson.project_source_root() / 'ime-kernels.a'))

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Floating-point tiles: vmadot.hp (5.4), vfwmadot and its slides (6).
+
+#if defined(SMT_TILES_FLOAT_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef SMT_TILES_FLOAT_INL_H
+#undef SMT_TILES_FLOAT_INL_H
+#else
+#define SMT_TILES_FLOAT_INL_H
+#endif
+
+#include <cmath>
+
+#include "simd/half-inl.h"
+#include "target-riscv-smt/tiles/integer-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace smt::HWY_NAMESPACE {
+
+using FloatTag = hn::CappedTag<float, 16>;
+using HalfTag = hn::Rebind<uint16_t, FloatTag>;
+using FloatTile = Block<FloatTag, kA100Side * kA100Side>;
+
+// The eight scales, in the columns of C's vector `index`.
+HWY_INLINE hn::Vec<HalfTag> ScalesFor(const void* scales, size_t index) {
+  if constexpr (kLanes<HalfTag> > kA100Side) {
+    return hn::LoadDup128(HalfTag(), static_cast<const uint16_t*>(scales));
+  } else {
+    return LoadLanes(HalfTag(), scales, index * kLanes<HalfTag> % kA100Side);
+  }
+}
+
+template <class E, class Half>
+void Scaled(void* vd, const void* vs1, const void* vs2, const void* scales) {
+  const FloatTag df;
+  const HalfTag dh;
+  const hn::Twice<HalfTag> dh2;
+  const auto dots = RegisterProduct<E, kA100Bytes, kA100Side>(vs1, vs2);
+
+  const auto sum = [&](size_t i) SIMD_LAMBDA {
+    // A dot is an integer below 2^24, so binary32 holds it and its product.
+    const auto dot = Half::Round(df, hn::ConvertTo(df, dots.v[i]));
+    const auto term =
+        Half::Round(df, hn::Mul(dot, Half::Widen(df, ScalesFor(scales, i))));
+    const auto c = Half::Widen(df, LoadLanes(dh, vd, i * kLanes<HalfTag>));
+    return Half::Narrow(df, CanonicalNans(df, hn::Add(c, term)));
+  };
+  SIMD_UNROLL
+  for (size_t i = 0; i < FloatTile::kVectors / 2; ++i) {
+    StoreLanes(hn::Combine(dh2, sum(2 * i + 1), sum(2 * i)), dh2, vd,
+               2 * i * kLanes<HalfTag>);
+  }
+}
+
+// The A100 takes a subnormal input as a zero of its sign.
+template <class Half>
+HWY_INLINE FloatTile WidenFlushing(const void* from) {
+  const HalfTag dh;
+  const hn::Twice<HalfTag> dh2;
+  FloatTile tile;
+  SIMD_UNROLL
+  for (size_t i = 0; i < FloatTile::kVectors / 2; ++i) {
+    const auto bits = LoadLanes(dh2, from, 2 * i * kLanes<HalfTag>);
+    const auto exponent = hn::And(bits, hn::Set(dh2, Half::kExponent));
+    const auto flushed =
+        hn::IfThenElse(hn::Eq(exponent, hn::Zero(dh2)),
+                       hn::And(bits, hn::Set(dh2, 0x8000)), bits);
+    tile.v[2 * i] = Half::Widen(FloatTag(), hn::LowerHalf(dh, flushed));
+    tile.v[2 * i + 1] = Half::Widen(FloatTag(), hn::UpperHalf(dh, flushed));
+  }
+  return tile;
+}
+
+// An FP16 product is exact in binary32, so it need not be fused. A BF16 product
+// can leave the range, and Highway's MulAdd is not fused on every target.
+template <class Half, class V>
+HWY_INLINE V FusedMulAdd(V a, V b, V c) {
+  if constexpr (HWY_NATIVE_FMA || std::is_same_v<Half, Fp16>) {
+    return hn::MulAdd(a, b, c);
+  } else {
+    std::array<float, kLanes<FloatTag>> lanes{};
+    for (size_t i = 0; i < lanes.size(); ++i) {
+      lanes[i] = std::fma(hn::ExtractLane(a, i), hn::ExtractLane(b, i),
+                          hn::ExtractLane(c, i));
+    }
+    return hn::LoadU(FloatTag(), lanes.data());
+  }
+}
+
+template <class Half>
+void FloatDot(void* vd, const void* vs1, const void* vs2, const void* /*aux*/) {
+  constexpr size_t kDepth = 8;
+  const FloatTag df;
+  const auto a = WidenFlushing<Half>(vs1);
+  const Columns<FloatTag, kA100Side, kDepth> b(WidenFlushing<Half>(vs2));
+  auto c = FloatTile::Load(vd);
+
+  SIMD_UNROLL
+  for (size_t step = 0; step < kDepth; ++step) {
+    c = FloatTile::Make([&](size_t i) SIMD_LAMBDA {
+      return FusedMulAdd<Half>(RowsAt<kA100Side>(a, i, step),
+                               b.v[step][i % b.kParts], c.v[i]);
+    });
+  }
+  SIMD_UNROLL
+  for (size_t i = 0; i < FloatTile::kVectors; ++i) {
+    StoreLanes(CanonicalNans(df, c.v[i]), df, vd, i * kLanes<FloatTag>);
+  }
+}
+
+}  // namespace smt::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

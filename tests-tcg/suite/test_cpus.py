@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The CPU models and their properties."""
+
+import pytest
+from support import BUILD, QEMU, guest, run
+
+IDENTITY = r"""
+#include <stdio.h>
+#include <unistd.h>
+int main(void) {
+    unsigned long pairs[3][2] = {{0}, {1}, {2}}, vlenb;
+    syscall(258, pairs, 3, 0, 0, 0);
+    __asm__("csrr %0, vlenb" : "=r"(vlenb));
+    printf("%lu %lx %lx %lx", vlenb * 8, pairs[0][1], pairs[1][1], pairs[2][1]);
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def identity(tmp_path_factory):
+    return guest(tmp_path_factory.mktemp("cpus"), IDENTITY)
+
+
+@pytest.mark.parametrize("cpu, expected", [
+    ("spacemit-a60", "256 710 8000000058000001 1000000049772200"),
+    ("spacemit-x100", "256 710 8000000058000002 33d8a600"),
+    ("spacemit-a100", "1024 710 8000000041000002 10000000d5686200"),
+])
+def test_identity(identity, cpu, expected):
+    done = run(QEMU, "-cpu", cpu, identity)
+    assert (done.stdout, done.stderr) == (expected, "")
+
+
+@pytest.mark.parametrize("line, cpus", [
+    ("vfadd.vv v1, v2, v3", "a60 x100 a100"),
+    ("clmul a0, a0, a0", "a60 x100 a100"),
+    (".insn r 0x33, 5, 7, a0, a0, a0 # czero.eqz", "a60 x100 a100"),
+    (".insn r 0x57, 0, 3, x1, x2, x3 # vandn.vv", "x100 a100"),
+    (".insn r 0x57, 1, 0x77, x4, x2, x3 # vfwmaccbf16.vv", "x100 a100"),
+    (".insn r 0x53, 0, 0x78, x1, x16, x1 # fli.s", "x100 a100"),
+    (".insn r 0x33, 4, 0x14, a0, a0, a0 # xperm8", ""),
+])
+def test_standard_extensions(tmp_path, line, cpus):
+    program = guest(tmp_path, f"""int main(void) {{
+        __asm__ volatile("vsetivli zero, 4, e16, m1, ta, ma; {line}" ::: "a0");
+    }}""", "-march=rv64gcv_zbc")
+    for cpu in "a60", "x100", "a100":
+        run(QEMU, "-cpu", f"spacemit-{cpu}", program, cwd=tmp_path,
+            status=0 if cpu in cpus.split() else -4)
+
+
+@pytest.mark.parametrize("cpu, message", [
+    ("max,vlen=256,xsmtvdotii=on", "xsmtvdotii needs vlen=1024"),
+    ("max,vlen=1024,xsmtvdot=on", "xsmtvdot needs vlen=256"),
+    ("spacemit-a60,xsmtvdotii=on", "xsmtvdotii needs vlen=1024"),
+    ("spacemit-a100,xsmtvdot=on", "xsmtvdot needs vlen=256"),
+    ("spacemit-a100,vlen=256", "does not allow changing the value of 'vlen'"),
+    ("rv64,vlen=256,xsmtvdot=on", "v=on"),
+    ("max,vlen=256,smt-bf16=on", "smt-bf16 needs"),
+    ("max,xsmtvdot=maybe", "'on' or 'off'"),
+])
+def test_refuses(identity, cpu, message):
+    assert message in run(QEMU, "-cpu", cpu, identity, status=1).stderr
+    assert message in run(BUILD / "bin/qemu-system-riscv64", "-M", "virt",
+                          "-bios", "none", "-display", "none", "-cpu", cpu,
+                          status=1, timeout=20).stderr

@@ -1,0 +1,65 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""scripts/run, and the examples through it."""
+
+import pytest
+from support import ROOT, guest, run
+
+RUN = ROOT / "scripts/run"
+ECHO = """
+#include <stdio.h>
+int main(int argc, char **argv) {
+    __asm__ volatile("vsetvli t0, zero, e8, m1, ta, ma\\n"
+                     "vmadot v2, v4, v5" ::: "t0");
+    for (int i = 1; i < argc; i++) printf("[%s]", argv[i]);
+    return getchar();
+}
+"""
+
+
+@pytest.mark.parametrize("cpu, tile", [("spacemit-a100", "8x16x8"),
+                                       ("spacemit-a60", "4x8x4")])
+@pytest.mark.parametrize("cflags", ["", "-O2"])
+def test_readme_example(cpu, tile, cflags):
+    done = run(RUN, "--cpu", cpu, ROOT / "examples/q4-matmul.c",
+               env={"CFLAGS": cflags})
+    assert f"{tile} tiles: 1024 of 1024 results match" in done.stdout
+
+
+@pytest.mark.parametrize("name", ["echo.c", "echo.cpp", "-a b/é $(x) 'q'.c"])
+def test_passes_arguments_input_and_status(tmp_path, name):
+    source = tmp_path / name
+    source.parent.mkdir(exist_ok=True)
+    source.write_bytes(b"\xef\xbb\xbf" + ECHO.replace("\n", "\r\n").encode())
+    done = run(RUN, "--cpu=spacemit-a60", "--", name, "a b", "", "--cpu", "$x",
+               cwd=tmp_path, input="*", status=ord("*"))
+    assert done.stdout == "[a b][][--cpu][$x]"
+
+
+@pytest.mark.parametrize("entry, leave", [("main", "ret"),
+                                          ("_start", "li a7, 93\necall")])
+def test_assembly(tmp_path, entry, leave):
+    source = tmp_path / "code.s"
+    source.write_text(f".globl {entry}\n{entry}:\nsmt.vpack.vv v2, v4, v5, 1\n"
+                      f"li a0, 7\n{leave}\n")
+    run(RUN, source, status=7)
+
+
+def test_dynamic_executable(tmp_path):
+    program = guest(tmp_path, ECHO, "-c", name="echo")
+    run("riscv64-linux-gnu-gcc", program, "-o", tmp_path / "dynamic")
+    assert run(RUN, tmp_path / "dynamic", "x", input="\0").stdout == "[x]"
+
+
+@pytest.mark.parametrize("arguments, message", [
+    ([], "name a program"),
+    (["--cpu"], "--cpu needs a value"),
+    (["--fast", "x.c"], "unknown option --fast"),
+    (["absent.c"], "absent.c does not exist"),
+    (["."], "not a file"),
+    (["broken.c"], "broken.c does not compile"),
+    ([ROOT / "LICENSE"], "neither an ELF executable"),
+    (["--cpu", "k9", ROOT / "examples/q4-matmul.c"], "unable to find CPU model"),
+])
+def test_errors(tmp_path, arguments, message):
+    (tmp_path / "broken.c").write_text("int main( {")
+    assert message in run(RUN, *arguments, cwd=tmp_path, status=1).stderr

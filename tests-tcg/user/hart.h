@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Runs instruction words from a chosen state, and reports what they did. */
+
+#ifndef TESTS_USER_HART_H
+#define TESTS_USER_HART_H
+
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "model/model.h"
+
+#define CHECK(condition, ...)                                                  \
+    do {                                                                       \
+        if (!(condition)) {                                                    \
+            fprintf(stderr, "%s:%d: failed: %s\n", __FILE__, __LINE__,         \
+                    #condition);                                               \
+            fprintf(stderr, __VA_ARGS__);                                      \
+            fputc('\n', stderr);                                               \
+            exit(1);                                                           \
+        }                                                                      \
+    } while (0)
+
+#define COUNT_OF(array) (sizeof(array) / sizeof(*(array)))
+#define READ_CSR(name)                                                         \
+    ({                                                                         \
+        uint64_t value_;                                                       \
+        __asm__ volatile("csrr %0, " #name : "=r"(value_));                    \
+        value_;                                                                \
+    })
+
+#define VILL (1ULL << 63)
+enum { E8 = 0, E16 = 8, E32 = 16, E64 = 24 };
+enum { M1 = 0, M2 = 1, M4 = 2, M8 = 3, MF8 = 5, MF4 = 6, MF2 = 7 };
+
+typedef struct Csrs {
+    uint64_t vtype;
+    uint64_t vl;
+    uint64_t vstart;
+    uint64_t vcsr;
+    uint64_t fcsr;
+} Csrs;
+
+/* Returns a function that executes the words. */
+void *assemble(const uint32_t *words, size_t count);
+
+/*
+ * Calls `code` with these registers and CSRs, and stores them back. Returns how
+ * many instructions were illegal; each is skipped. `registers` may be NULL.
+ */
+int run_code(void *code, uint8_t *registers, Csrs *csrs);
+
+static inline bool run_word(uint32_t word, uint8_t *registers, Csrs *csrs)
+{
+    return run_code(assemble(&word, 1), registers, csrs) == 0;
+}
+
+/* After run_code, whether the word at `index` of the code was illegal. */
+bool was_illegal(size_t index);
+
+enum { MAX_WORDS = 4096 };
+
+#endif
