@@ -26,17 +26,37 @@ kernel_args = [
   '-ffp-contract=off',
   '-fno-math-errno',
   '-fno-strict-aliasing',
+  '-Wno-missing-field-initializers',
   '-DHWY_WANT_AVX3_DL',
-  # The kernels need vector sizes that are known at compile time, and have no
-  # use for what the last four add to the targets below them.
-  '-DHWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV|HWY_SSSE3|HWY_SSE4|HWY_AVX3_ZEN4|HWY_AVX3_SPR)',
 ]
+
+# The kernels need vector sizes that are known at compile time, and gain nothing
+# from the last four. The many vector kernels are built for fewer targets still.
+unused_targets = 'HWY_ALL_SVE|HWY_RVV|HWY_SSSE3|HWY_SSE4|HWY_AVX3_ZEN4|HWY_AVX3_SPR'
+vector_args = kernel_args + [
+  '-DHWY_DISABLED_TARGETS=(' + unused_targets + '|HWY_AVX3|HWY_NEON|HWY_NEON_BF16)',
+]
+kernel_args += '-DHWY_DISABLED_TARGETS=(' + unused_targets + ')'
+
 simd_sources = files('simd/dispatch.cc', highway / 'hwy/targets.cc')
 tile_sources = files('target-riscv-smt/tiles/tiles.cc')
+vector_sources = []
+foreach name : [
+  'float', 'integer', 'fixed_point', 'widening', 'convert', 'compare', 'reduce',
+  'permute', 'memory', 'mask', 'kernels',
+]
+  vector_sources += files('target-riscv-smt/vector' / name + '.cc')
+endforeach
 
+vector_kernels = static_library(
+  'vector-kernels', vector_sources,
+  cpp_args: vector_args,
+  gnu_symbol_visibility: 'hidden',
+)
 kernels = static_library(
   'kernels', simd_sources, tile_sources,
   cpp_args: kernel_args,
+  link_whole: vector_kernels,
   gnu_symbol_visibility: 'hidden',
 )
 

@@ -26,14 +26,18 @@ struct Fp16 {
 
   template <class DF, class V>
   static HWY_INLINE hn::Vec<DF> Widen(DF df, V bits) {
-    return hn::PromoteTo(df,
-                         hn::BitCast(hn::Rebind<hwy::float16_t, DF>(), bits));
+    if constexpr (kHostConverts) {
+      return hn::PromoteTo(df,
+                           hn::BitCast(hn::Rebind<hwy::float16_t, DF>(), bits));
+    } else {
+      return WidenByScaling(df, hn::PromoteTo(hn::RebindToUnsigned<DF>(), bits));
+    }
   }
 
   template <class DF>
   static HWY_INLINE auto Narrow(DF df, hn::Vec<DF> v) {
     const hn::Rebind<uint16_t, DF> d16;
-    if constexpr (HWY_TARGET <= HWY_AVX2 || (HWY_TARGET & HWY_ALL_NEON) != 0) {
+    if constexpr (kHostConverts) {
       return hn::BitCast(d16,
                          hn::DemoteTo(hn::Rebind<hwy::float16_t, DF>(), v));
     } else {
@@ -47,7 +51,22 @@ struct Fp16 {
   }
 
  private:
-  // For hosts without the conversion: adding 2^13 times the value's power of
+  // Elsewhere Highway emulates the conversions, without infinities and NaNs.
+  static constexpr bool kHostConverts =
+      HWY_TARGET <= HWY_AVX2 || (HWY_TARGET & HWY_ALL_NEON) != 0;
+
+  template <class DF, class V>
+  static HWY_INLINE hn::Vec<DF> WidenByScaling(DF df, V bits) {
+    const hn::RebindToUnsigned<DF> du;
+    const auto fields = hn::ShiftLeft<13>(hn::And(bits, hn::Set(du, 0x7fff)));
+    const auto size = hn::Mul(hn::BitCast(df, fields), hn::Set(df, 0x1p112F));
+    const auto special =
+        hn::IfThenElseZero(hn::Ge(size, hn::Set(df, 0x1p16F)), hn::Inf(df));
+    return hn::CopySignToAbs(hn::Or(size, special),
+                             hn::BitCast(df, hn::ShiftLeft<16>(bits)));
+  }
+
+  // Adding 2^13 times the value's power of
   // two leaves the rounded significand in the sum's low bits.
   template <class DF>
   static HWY_INLINE auto NarrowByAdding(DF df, hn::Vec<DF> v) {

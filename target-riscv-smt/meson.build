@@ -8,6 +8,7 @@ riscv_ss.add(files(
   'cpu/properties.c',
   'decode/decode.c',
   'decode/legality.c',
+  'translate/guest_memory.c',
 ))
 
 riscv_system_ss.add(files('cpu/spacemit_csr.c'))

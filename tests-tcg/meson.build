@@ -52,3 +52,4 @@ foreach suite : ['tcg', 'ggml', 'kernels', 'header', 'cpus', 'run', 'setup']
     timeout: 1200,
   )
 endforeach
+alias_target('bench-programs', emulators['stock-riscv64'], ggml['ime'], ggml['rvv'], ggml['native'])

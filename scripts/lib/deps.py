@@ -66,6 +66,7 @@ RECIPES: dict[str, Recipe] = {
     # pure Python, so any architecture's index will do.
     "python": packages(("trixie", "amd64", ["meson", "python3-pycotap"]),
                        ("trixie-backports", "amd64", ["python3-qemu-qmp"])),
+    "firmware": packages(("trixie", "riscv64", ["opensbi", "ipxe-qemu"])),
 }
 
 

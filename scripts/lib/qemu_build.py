@@ -31,6 +31,13 @@ FLAVOURS = {
 # configure looks for these once, and without them check-tcg runs less.
 TEST_TOOLS = ["riscv64-linux-gnu-gcc", "gdb-multiarch"]
 
+# What the virt machine loads by default, from Debian's packages.
+FIRMWARE = {
+    "opensbi-riscv64-generic-fw_dynamic.bin":
+        "usr/lib/riscv64-linux-gnu/opensbi/generic/fw_dynamic.bin",
+    "efi-virtio.rom": "usr/share/qemu/efi-virtio.rom",
+}
+
 
 def python_path(release: Path, work: Path) -> dict[str, str]:
     if any((release / "python/wheels").glob("meson*")):
@@ -78,6 +85,12 @@ def copy_archive(thin: Path, copy: Path) -> None:
         partial.replace(copy)
 
 
+def place_firmware(*folders: Path) -> None:
+    for name, path in FIRMWARE.items():
+        for folder in folders:
+            copy_if_newer(obtain("firmware") / path, folder / name)
+
+
 def cli() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("flavour", choices=FLAVOURS)
@@ -106,6 +119,9 @@ def cli() -> None:
         run(["ninja", args.target], f"Building {args.target} failed.",
             cwd=objects, env=env)
         copy_if_newer(objects / args.target, args.output)
+        if "system" in args.target:
+            place_firmware(args.output.parents[1] / "share/qemu",
+                           objects / "qemu-bundle/usr/local/share/qemu")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@
 BOOL_FIELD(ext_xsmtvdot)
 BOOL_FIELD(ext_xsmtvdotii)
 BOOL_FIELD(smt_bf16)
+BOOL_FIELD(fast_vector)
 
 /* NULL unless the CPU is one of the SpacemiT models. */
 TYPED_FIELD(const struct SpacemitCore *, spacemit_core, NULL)

@@ -10,6 +10,7 @@
 #include "qapi/error.h"
 #include "qapi/visitor.h"
 #include "smt/cpu/spacemit.h"
+#include "smt/vector/kernels.h"
 
 typedef struct {
     const char *name;
@@ -23,6 +24,8 @@ static const Switch switches[] = {
     { "xsmtvdotii", CPU_CFG_OFFSET(ext_xsmtvdotii),
       "The matrix instructions of SpacemiT's A100 (VLEN=1024)" },
     { "smt-bf16", CPU_CFG_OFFSET(smt_bf16), "Set MCPM.BF16 at reset" },
+    { "fast-vector", CPU_CFG_OFFSET(fast_vector),
+      "Run the standard vector instructions on host SIMD" },
 };
 
 static void get_switch(Object *obj, Visitor *v, const char *name, void *opaque,
@@ -48,6 +51,7 @@ static void set_switch(Object *obj, Visitor *v, const char *name, void *opaque,
 
 void spacemit_cpu_add_properties(Object *obj)
 {
+    RISCV_CPU(obj)->cfg.fast_vector = true;
     for (size_t i = 0; i < ARRAY_SIZE(switches); i++) {
         object_property_add(obj, switches[i].name, "bool", get_switch,
                             set_switch, NULL, (void *)&switches[i]);
@@ -96,6 +100,7 @@ bool spacemit_cpu_finalize(RISCVCPU *cpu, Error **errp)
         error_append_hint(errp, "Try -cpu spacemit-a100,smt-bf16=on.\n");
         return false;
     }
+    cfg->fast_vector &= cfg->ext_zve32x && rvv_host_vector_bytes(cfg->vlenb);
 #ifndef CONFIG_USER_ONLY
     if (spacemit_has_mcpm(cfg)) {
         spacemit_register_csrs();

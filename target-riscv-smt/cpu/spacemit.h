@@ -48,6 +48,11 @@ static inline bool spacemit_has_mcpm(const RISCVCPUConfig *cfg)
     return cfg->spacemit_core || cfg->ext_xsmtvdotii;
 }
 
+static inline bool spacemit_needs_aligned_elements(const RISCVCPUConfig *cfg)
+{
+    return cfg->spacemit_core && cfg->spacemit_core->aligned_elements;
+}
+
 void spacemit_cpu_add_properties(Object *obj);
 bool spacemit_cpu_finalize(RISCVCPU *cpu, Error **errp);
 void spacemit_cpu_reset(RISCVCPU *cpu);

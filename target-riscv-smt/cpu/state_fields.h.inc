@@ -3,6 +3,13 @@
 
 uint64_t mcpm;
 
+/*
+ * Whether the translator knew the value of vl when it was last set. Only then
+ * is vl a block flag, so that a chained block always finds the flags that it
+ * was made for. Either value is correct at any time, so it is not migrated.
+ */
+bool vl_is_static;
+
 #ifdef CONFIG_USER_ONLY
 /* The board's harts that this thread has chosen, or 0 for the default. */
 uint32_t hart_mask;

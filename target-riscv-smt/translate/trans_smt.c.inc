@@ -4,22 +4,6 @@
 #include "smt/cpu/spacemit.h"
 #include "smt/decode/insn.h"
 
-/* A kernel sees only vector registers, so TCG keeps its globals in place. */
-static TCGHelperInfo tile_kernel_info = {
-    .name = "smt_tile_kernel",
-    .flags = TCG_CALL_NO_RWG,
-    .typemask = dh_typemask(void, 0) | dh_typemask(ptr, 1) |
-                dh_typemask(ptr, 2) | dh_typemask(ptr, 3) | dh_typemask(ptr, 4),
-};
-
-static TCGTemp *vreg_pointer(DisasContext *s, int reg, int offset)
-{
-    TCGv_ptr pointer = tcg_temp_new_ptr();
-
-    tcg_gen_addi_ptr(pointer, tcg_env, vreg_ofs(s, reg) + offset);
-    return tcgv_ptr_temp(pointer);
-}
-
 static void gen_tile_kernel(DisasContext *s, const SmtInsn *insn, int sew)
 {
     SmtTileForm form = {
@@ -35,11 +19,12 @@ static void gen_tile_kernel(DisasContext *s, const SmtInsn *insn, int sew)
     };
     SmtTileCall call = smt_tile_call(&form);
 
-    tcg_gen_call4(call.kernel, &tile_kernel_info, NULL,
-                  vreg_pointer(s, insn->vd, 0),
-                  vreg_pointer(s, insn->vs1, call.vs1_offset),
-                  vreg_pointer(s, insn->vs2, 0),
-                  vreg_pointer(s, insn->aux, call.aux_offset));
+    gen_kernel_call(call.kernel, NULL,
+                    (Argument[]){ in_vreg(s, insn->vd, 0),
+                                  in_vreg(s, insn->vs1, call.vs1_offset),
+                                  in_vreg(s, insn->vs2, 0),
+                                  in_vreg(s, insn->aux, call.aux_offset) },
+                    4);
 }
 
 static bool decode_smt(DisasContext *s, uint32_t word)

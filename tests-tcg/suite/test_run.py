@@ -58,7 +58,7 @@ def test_dynamic_executable(tmp_path):
     (["."], "not a file"),
     (["broken.c"], "broken.c does not compile"),
     ([ROOT / "LICENSE"], "neither an ELF executable"),
-    (["--cpu", "k9", ROOT / "examples/q4-matmul.c"], "unable to find CPU model"),
+    (["--cpu", "k9", ROOT / "examples/q4-matmul.c"], "there is no CPU k9"),
 ])
 def test_errors(tmp_path, arguments, message):
     (tmp_path / "broken.c").write_text("int main( {")

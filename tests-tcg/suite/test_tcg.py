@@ -23,7 +23,7 @@ def ours():
 @pytest.fixture(scope="module")
 def passed():
     done = run("make", "-C", QEMU_OBJECTS, f"-j{os.cpu_count()}", "--keep-going",
-               "check-tcg", timeout=1200,
+               "test-plugins", "check-tcg", timeout=1200,
                env={"PYTHONPATH": str(QEMU_OBJECTS.parents[1] / "python")})
     return re.findall(r"^\s+TEST\s+(\S+) on riscv64", done.stdout, re.MULTILINE)
 

@@ -1,0 +1,169 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Single instructions in a guest loop: the matrix forms, and all of RVV."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from statistics import geometric_mean
+
+from common import ROOT, Command
+from harness import (BUILD, VLEN, Report, figure, guest, ours, output, stock,
+                     table, times, verdict)
+
+# The bits of 0.5, by the width of the format.
+HALF = {2: 0x3800, 4: 0x3f000000, 8: 0x3fe0000000000000}
+BF16_HALF = 0x3f00
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    words: tuple[int, ...]
+    sew_bytes: int = 1
+    lmul_log2: int = 0
+    vl_short: int = 0
+    half: int = 0
+    data_bytes: int = 1
+
+    def line(self) -> str:
+        vtype = (self.sew_bytes.bit_length() - 1) << 3 | self.lmul_log2 | 0xc0
+        return " ".join(f"{n:x}" for n in (vtype, self.vl_short, self.half,
+                                           self.data_bytes, *self.words))
+
+
+def measure(emulators: list[Command], cases: list[Case],
+            rounds: int) -> list[dict[Case, float]]:
+    """The best time of each legal case, with the emulators taking turns."""
+    program = guest("words", "-march=rv64gcv")
+    lines = "".join(case.line() + "\n" for case in cases)
+    best: list[dict[Case, float]] = [{} for _ in emulators]
+    for _ in range(rounds):
+        for emulator, seen in zip(emulators, best):
+            for case, text in zip(cases,
+                                  output([*emulator, program], lines).split()):
+                if text != "illegal":
+                    seen[case] = min(seen.get(case, 1e9), float(text))
+    return best
+
+
+def patterns(decode: str) -> Iterator[tuple[str, str]]:
+    for name, bits in re.findall(r"^(v\w+) +([-01. ]+)@", decode, re.MULTILINE):
+        yield name, bits.replace(" ", "")
+
+
+def encode(pattern: str, operands: int) -> int:
+    """The pattern's fixed bits, with `operands` in the others."""
+    free = int(re.sub("[-.]", "1", re.sub("[01]", "0", pattern)), 2)
+    return int(re.sub("[-.]", "0", pattern), 2) | operands & free
+
+
+def matrix_cases(half: int) -> Iterator[tuple[str, Case]]:
+    """Each form, in its group of the goals, on four accumulators in turn."""
+    decode = (ROOT / "target-riscv-smt/decode/xsmtvdot.decode").read_text()
+    for name, pattern in patterns(decode):
+        for int8 in (1, 0) if pattern[2] == "." else (1,):
+            kind = "int8" if int8 else "int4"
+            for imm in range(4) if "pack" in name else (0,):
+                for sew in (1, 2, 4) if "pack" in name else (1,):
+                    words = tuple(
+                        encode(pattern, int8 << 29 | 1 << 25 | 4 << 20 | 2 << 15
+                               | imm << 12 | vd << 7) for vd in (8, 10, 12, 14))
+                    group = ("packs" if "pack" in name
+                             else "vfwmadot" if "vfw" in name
+                             else f"{kind} .{name[-2:]}" if "_" in name
+                             else f"{kind} dots")
+                    yield group, Case(name, words, sew, half=half, data_bytes=2)
+
+
+# How many times as fast as stock QEMU's vwmacc.vv each group must be.
+GOALS = {"packs": 40, "int8 dots": 30, "int4 dots": 20, "int4 .sp": 8}
+
+
+def tiles() -> Report:
+    vwmacc = Case("vwmacc.vv", tuple(0xf6412057 | vd << 7
+                                     for vd in (8, 10, 12, 14)))
+    rows = []
+    for core, bf16 in ("a60", False), ("a100", False), ("a100", True):
+        groups = {case: group for group, case in
+                  matrix_cases(BF16_HALF if bf16 else HALF[2])
+                  if not bf16 or "hp" in group or "vfw" in group}
+        peer, own = measure(
+            [stock(core), ours(core + (",smt-bf16=on" if bf16 else ""))],
+            [vwmacc, *groups], 3)
+        for group in dict.fromkeys(groups[case] for case in own
+                                   if case in groups):
+            worst = max(own[case] for case in own if groups.get(case) == group)
+            goal = 15 if core == "a60" else GOALS.get(group, 12)
+            ratio = peer[vwmacc] / worst
+            rows.append([core, group + (", BF16" if bf16 else ""), figure(worst),
+                         figure(peer[vwmacc]), f"W/{figure(ratio)}",
+                         f"W/{goal}, {verdict(ratio >= goal)}"])
+    return Report(table(["Core", "Forms", "Slowest form, ns", "W, ns", "Time",
+                         "Goal"], rows))
+
+
+# SEW in bytes, log2 of LMUL, masked, and how far vl is below VLMAX.
+SHAPES = [(1, 0, False, 0), (4, 0, False, 0), (2, 1, True, 1), (8, 2, False, 1)]
+CRYPTOGRAPHY = re.compile("vaes|vsha|vsm[34]|vg[hm]|vclmul")
+
+
+def rvv_case(name: str, pattern: str, fields: int,
+             shape: tuple[int, int, bool, int]) -> Case:
+    sew, lmul, masked, short = shape
+    memory = pattern.endswith("00111")
+    category = pattern[17:20]
+    vs1, vs2, vds = 4, 24, [8, 16, 8, 16]
+    if memory:
+        vs1, vs2 = 11, 12 if pattern[4:6] == "10" else 24
+    elif category == "111":
+        vs1, vs2, vds = 12, 14 if name == "vsetvl" else 0, [13] * 4
+    elif category in ("100", "101", "110"):
+        vs1 = 10
+    elif pattern.startswith("010000") and category in ("001", "010"):
+        vds = [13] * 4
+    unmasked = not masked and category != "111" or memory and not masked
+    words = tuple(encode(pattern, (fields - 1) << 29 | unmasked << 25 | vs2 << 20
+                         | vs1 << 15 | vd << 7) for vd in vds)
+
+    wide_source = name.startswith("vfn") and "cvt" in name
+    data = min(sew * 2, 8) if wide_source else sew
+    if index := re.search(r"ei(\d+)", name):
+        data = int(index[1]) // 8 if memory else 2
+    floats = not memory and category in ("001", "101") and "_f_x" not in name
+    half = BF16_HALF if "bf16" in name and data == 2 else HALF.get(data, 0)
+    label = (name.replace("_", ".") + (f" ×{fields}" if fields > 1 else "")
+             + f" e{8 * sew} m{1 << lmul}" + (" masked" if masked else ""))
+    return Case(label, words, sew, lmul, short, half if floats else 0, data)
+
+
+def rvv_cases() -> list[Case]:
+    decode = (BUILD / "deps/qemu/target/riscv/insn32.decode").read_text()
+    return [rvv_case(name, pattern, fields, shape)
+            for name, pattern in patterns(decode)
+            if not CRYPTOGRAPHY.match(name)
+            for fields in ((1, 2) if pattern.startswith("...") else (1,))
+            for shape in SHAPES]
+
+
+def sweep() -> Report:
+    results = []
+    means = {}
+    for core, vlen in VLEN.items():
+        cpu = ["-cpu", f"max,vlen={vlen},ztso=off"]
+        peer, own = measure([stock(core), [ours(core)[0], *cpu]], rvv_cases(), 3)
+        ratios = [(peer[case] / own[case], case.name, vlen, peer[case],
+                   own[case]) for case in peer]
+        means[vlen] = geometric_mean(ratio[0] for ratio in ratios), len(ratios)
+        results += ratios
+    (BUILD / "bench/sweep.tsv").write_text("".join(
+        "\t".join(map(str, result)) + "\n" for result in sorted(results)))
+    return Report(
+        table(["VLEN", "Cases", "Geometric mean", "Goal"],
+              ([str(vlen), str(count), times(mean), f"5×, {verdict(mean >= 5)}"]
+               for vlen, (mean, count) in means.items()))
+        + "\n\nThe ten worst:\n\n"
+        + table(["Case", "VLEN", "Stock, ns", "Ours, ns", "Speed-up"],
+                ([name, str(vlen), figure(peer), figure(own), times(ratio)]
+                 for ratio, name, vlen, peer, own in sorted(results)[:10])),
+        {f"RVV instructions, VLEN {vlen}": mean
+         for vlen, (mean, _) in means.items()})

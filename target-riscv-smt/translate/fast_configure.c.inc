@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * vsetvli and vsetivli with no helper and no end of the block, and the same for
+ * reading vl and vlenb. The new vtype is a constant, so translation goes on
+ * under it.
+ */
+
+static void gen_store_byte(int value, size_t env_offset)
+{
+    tcg_gen_st8_i32(tcg_constant_i32(value), tcg_env, (intptr_t)env_offset);
+}
+
+/* -1 means that vl is known only at run time. */
+static void set_static_vl(DisasContext *s, int vl)
+{
+    if ((vl >= 0) != (s->static_vl >= 0)) {
+        gen_store_byte(vl >= 0, offsetof(CPURISCVState, vl_is_static));
+    }
+    s->static_vl = vl;
+    s->vl_eq_vlmax = vl == current_vlmax(s) && vl << s->sew >= 8;
+}
+
+static void set_vtype(DisasContext *s, uint32_t vtype)
+{
+    tcg_gen_st_i64(tcg_constant_i64(vtype), tcg_env,
+                   offsetof(CPURISCVState, vtype));
+    if (s->vill) {
+        gen_store_byte(false, offsetof(CPURISCVState, vill));
+    }
+    if (!s->vstart_eq_zero) {
+        tcg_gen_movi_i32(cpu_vstart, 0);
+    }
+    s->vill = false;
+    s->sew = FIELD_EX32(vtype, VTYPE, VSEW);
+    s->lmul = (int8_t)sextract32(FIELD_EX32(vtype, VTYPE, VLMUL), 0, 3);
+    s->vta = FIELD_EX32(vtype, VTYPE, VTA) && s->cfg_ptr->rvv_ta_all_1s;
+    s->vma = FIELD_EX32(vtype, VTYPE, VMA) && s->cfg_ptr->rvv_ma_all_1s;
+    s->altfmt = FIELD_EX32(vtype, VTYPE, ALTFMT);
+    finalize_rvv_inst(s);
+}
+
+/* TCG's optimiser folds this when `avl` is a constant. */
+static void gen_set_vl(DisasContext *s, int rd, TCGv avl)
+{
+    TCGv vlmax = tcg_constant_tl(current_vlmax(s));
+    TCGv vl = tcg_temp_new();
+
+    if (s->cfg_ptr->rvv_vl_half_avl) {
+        tcg_gen_umin_tl(vl, avl, tcg_constant_tl(2L * current_vlmax(s)));
+        tcg_gen_addi_tl(vl, vl, 1);
+        tcg_gen_shri_tl(vl, vl, 1);
+        tcg_gen_movcond_tl(TCG_COND_LEU, vl, avl, vlmax, avl, vl);
+    } else {
+        tcg_gen_umin_tl(vl, avl, vlmax);
+    }
+    tcg_gen_trunc_tl_i32(cpu_vl, vl);
+    gen_set_gpr(s, rd, vl);
+}
+
+static bool gen_fast_vsetvl(DisasContext *s, uint32_t word)
+{
+    int rd = (int)extract32(word, 7, 5);
+    int rs1 = (int)extract32(word, 15, 5);
+    bool immediate = extract32(word, 30, 2) == 3;
+    bool keeps_vl = !immediate && rd == 0 && rs1 == 0;
+    uint32_t vtype = extract32(word, 20, immediate ? 10 : 11);
+    int vlmax = (int)vext_get_vlmax(s->cfg_ptr->vlenb, extract32(vtype, 3, 3),
+                                    (int8_t)sextract32(vtype, 0, 3));
+
+    /* vsetvl, and whatever may set vill, are left to QEMU's helper. */
+    if (extract32(word, 30, 2) == 2 ||
+        !riscv_vtype_is_legal(cpu_env(s->cs), vtype) ||
+        (keeps_vl && (s->vill || vlmax != current_vlmax(s)))) {
+        if (try_stock(*s, word) != STOCK_ILLEGAL) {
+            set_static_vl(s, -1);
+        }
+        return false;
+    }
+
+    set_vtype(s, vtype);
+    if (keeps_vl) {
+        set_static_vl(s, s->static_vl);
+    } else if (immediate) {
+        gen_set_vl(s, rd, tcg_constant_tl(rs1));
+        set_static_vl(s, s->cfg_ptr->rvv_vl_half_avl && rs1 > vlmax
+                             ? -1
+                             : MIN(rs1, vlmax));
+    } else if (rs1 == 0) {
+        gen_set_vl(s, rd, tcg_constant_tl(vlmax));
+        set_static_vl(s, vlmax);
+    } else {
+        gen_set_vl(s, rd, get_gpr(s, rs1, EXT_ZERO));
+        set_static_vl(s, -1);
+    }
+    return true;
+}
+
+static bool gen_fast_csr_read(DisasContext *s, uint32_t word)
+{
+    enum { CSRRS = 2 };
+    unsigned csr = extract32(word, 20, 12);
+    TCGv value;
+
+    if (extract32(word, 12, 8) != CSRRS || !s->cfg_ptr->ext_zicsr ||
+        (csr != CSR_VL && csr != CSR_VLENB)) {
+        return false;
+    }
+    value = tcg_temp_new();
+    tcg_gen_extu_i32_tl(
+        value, csr == CSR_VL ? cpu_vl : tcg_constant_i32(s->cfg_ptr->vlenb));
+    gen_set_gpr(s, (int)extract32(word, 7, 5), value);
+    return true;
+}

@@ -1,0 +1,313 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Floating-point arithmetic, single-width and widening.
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "target-riscv-smt/vector/float.cc"
+#include "hwy/foreach_target.h"
+// This must follow foreach_target.h, which includes this file once a target.
+#include "target-riscv-smt/vector/float-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace rvv::HWY_NAMESPACE {
+namespace {
+
+template <bool kNegateA, bool kNegateB>
+struct Sum : FloatOp {
+  template <class Format, class V>
+  static HWY_INLINE V Apply(V a, V b, V /*c*/, Chunk& /*chunk*/) {
+    return hn::Add(kNegateA ? hn::Neg(a) : a, kNegateB ? hn::Neg(b) : b);
+  }
+  template <class V>
+  static HWY_INLINE auto IsExact(V a, V b, V /*c*/, V /*result*/) {
+    return IsExactSum(a, kNegateA || kNegateB ? hn::Neg(b) : b);
+  }
+};
+using Add = Sum<false, false>;
+using Subtract = Sum<false, true>;
+
+struct Multiply : FloatOp {
+  template <class Format, class V>
+  static HWY_INLINE V Apply(V a, V b, V /*c*/, Chunk& /*chunk*/) {
+    return hn::Mul(a, b);
+  }
+  template <class V>
+  static HWY_INLINE auto IsExact(V a, V b, V /*c*/, V /*result*/) {
+    return IsExactProduct(a, b);
+  }
+};
+
+template <class V>
+HWY_INLINE auto IsExactQuotient(V quotient, V dividend, V divisor) {
+  return hn::And(IsExactProduct(quotient, divisor),
+                 hn::Eq(hn::Mul(quotient, divisor), dividend));
+}
+
+template <bool kReverse>
+struct Divide : FloatOp {
+  template <class Format, class V>
+  static HWY_INLINE V Apply(V a, V b, V /*c*/, Chunk& /*chunk*/) {
+    return kReverse ? hn::Div(b, a) : hn::Div(a, b);
+  }
+  template <class V>
+  static HWY_INLINE auto IsExact(V a, V b, V /*c*/, V result) {
+    return IsExactQuotient(result, kReverse ? b : a, kReverse ? a : b);
+  }
+  template <class V>
+  static HWY_INLINE auto DividesByZero(V a, V b) {
+    return IsZero(kReverse ? a : b);
+  }
+};
+
+struct SquareRoot : FloatOp {
+  static constexpr bool kUnary = true;
+  template <class Format, class V>
+  static HWY_INLINE V Apply(V a, V /*b*/, V /*c*/, Chunk& /*chunk*/) {
+    return hn::Sqrt(a);
+  }
+  template <class V>
+  static HWY_INLINE auto IsExact(V a, V /*b*/, V /*c*/, V result) {
+    return IsExactQuotient(result, a, result);
+  }
+};
+
+// a + b, with the lowest bit set if it is inexact. Rounding that again to fewer
+// bits gives what rounding the exact sum would.
+template <class V>
+HWY_INLINE V SumRoundedToOdd(V a, V b) {
+  const hn::DFromV<V> df;
+  const hn::RebindToSigned<decltype(df)> di;
+  const V sum = hn::Add(a, b);
+  const V error = SumError(a, b, sum);
+  const auto rounded_away =
+      hn::BroadcastSignBit(hn::BitCast(di, hn::Xor(sum, error)));
+  const auto odd =
+      hn::Or(hn::Add(hn::BitCast(di, sum), rounded_away), hn::Set(di, 1));
+  return hn::IfThenElse(hn::Gt(hn::Abs(error), hn::Zero(df)),
+                        hn::BitCast(df, odd), sum);
+}
+
+// The low three bits of funct6 say what is negated, and whether vd is a factor.
+template <unsigned kCode>
+struct Fused : FloatOp {
+  static constexpr bool kReadsVd = true;
+
+  template <class V>
+  static HWY_INLINE V Factor(V a, V c) {
+    const V factor = kCode & 4 ? a : c;
+    return kCode & 1 ? hn::Neg(factor) : factor;
+  }
+  template <class V>
+  static HWY_INLINE V Addend(V a, V c) {
+    const V addend = kCode & 4 ? c : a;
+    return (kCode ^ kCode >> 1) & 1 ? hn::Neg(addend) : addend;
+  }
+
+  template <class Format, class V>
+  static HWY_INLINE V Apply(V a, V b, V c, Chunk& chunk) {
+    if constexpr (sizeof(typename Format::Bits) > 2) {
+      return hn::MulAdd(Factor(a, c), b, Addend(a, c));
+    } else {
+      // An FP16 product is always exact in binary32; a BF16 one only in range.
+      if constexpr (std::is_same_v<Format, B16>) {
+        chunk.refused |=
+            !AllActive(hn::DFromV<V>(), IsExactProduct(Factor(a, c), b), chunk);
+      }
+      return SumRoundedToOdd(hn::Mul(Factor(a, c), b), Addend(a, c));
+    }
+  }
+  template <class V>
+  static HWY_INLINE auto IsExact(V a, V b, V c, V /*result*/) {
+    return hn::And(IsExactProduct(Factor(a, c), b),
+                   IsExactSum(hn::Mul(Factor(a, c), b), Addend(a, c)));
+  }
+};
+
+// The instructions that never round: `Op` gives vd's Bits, or refuses.
+template <size_t kWidth, class Format, bool kHasScalar, class Op>
+uint64_t ExactKernel(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
+                     const void* mask, uint64_t control) {
+  const Tag<typename Format::Host, kWidth> df;
+  return ForEachFloatVector<kWidth, typename Format::Bits>(
+      df, {vd, vl, mask, control}, [&](Chunk& chunk) SIMD_LAMBDA {
+        const auto a = LoadFloats<Format>(df, vs2, chunk);
+        auto b = a;
+        if constexpr (!Op::kUnary) {
+          b = LoadFloats<Format, kHasScalar>(df, src1, chunk);
+        }
+        chunk.refused |= !AllActive(df, Op::template Takes<Format>(a, b), chunk);
+        return Format::Narrow(df, Op::Apply(a, b));
+      });
+}
+
+// -0 is below +0, and only the two zeros are equal with different bits.
+template <bool kMax>
+struct Extreme : FloatOp {
+  template <class Format, class V>
+  static HWY_INLINE auto Takes(V a, V b) {
+    return hn::Not(hn::IsEitherNaN(a, b));
+  }
+  template <class V>
+  static HWY_INLINE V Apply(V a, V b) {
+    return hn::IfThenElse(hn::Eq(a, b), kMax ? hn::And(a, b) : hn::Or(a, b),
+                          kMax ? hn::Max(a, b) : hn::Min(a, b));
+  }
+};
+
+// The specification's tables hold the function's value in the middle of each
+// interval, rounded to seven bits.
+template <bool kRoot>
+struct Estimate : FloatOp {
+  static constexpr bool kUnary = true;
+
+  template <class Format, class V>
+  static HWY_INLINE auto Takes(V a, V /*b*/) {
+    const hn::DFromV<V> df;
+    const V size = kRoot ? a : hn::Abs(a);
+    return hn::And(hn::Ge(size, hn::Set(df, Format::kLeastNormal)),
+                   hn::Lt(size, hn::Set(df, kRoot ? Format::kGreatest
+                                                  : 1 / Format::kLeastNormal)));
+  }
+  template <class V>
+  static HWY_INLINE V Apply(V a, V /*b*/) {
+    const hn::DFromV<V> df;
+    const hn::RebindToUnsigned<decltype(df)> du;
+    using Bits = hn::TFromD<decltype(du)>;
+    constexpr Bits kStep = Bits{1}
+                           << (Native<hn::TFromV<V>>::kFractionBits - 7);
+    constexpr Bits kInterval = kRoot ? 2 * kStep : kStep;
+    const V middle = hn::BitCast(
+        df, hn::OrAnd(hn::Set(du, kInterval / 2), hn::BitCast(du, a),
+                      hn::Set(du, -kInterval)));
+    const V value = hn::Div(hn::Set(df, 1), kRoot ? hn::Sqrt(middle) : middle);
+    return hn::BitCast(
+        df, hn::And(hn::Add(hn::BitCast(du, value), hn::Set(du, kStep / 2)),
+                    hn::Set(du, -kStep)));
+  }
+};
+
+// vfclass.
+template <size_t kWidth, class Format>
+uint64_t Classify(void* vd, const void* vs2, uint64_t /*src1*/, uint64_t vl,
+                  const void* mask, uint64_t control) {
+  using Bits = Format::Bits;
+  constexpr Bits kNormal = Bits{1} << Format::kFractionBits;
+  constexpr Bits kInfinity = hwy::LimitsMax<Bits>() / 2 - (kNormal - 1);
+  const Tag<Bits, kWidth> d;
+  return ForEachVector(d, {vd, vl, mask, control}, [&](Chunk& chunk) SIMD_LAMBDA {
+    const auto bits = LoadRegister(d, vs2, chunk.first);
+    const auto size = hn::AndNot(hn::SignBit(d), bits);
+    const auto negative = hn::Ne(size, bits);
+    auto result = hn::IfThenElse(negative, hn::Set(d, 8), hn::Set(d, 16));
+    const auto from = [&](Bits least, int if_negative, int if_not) SIMD_LAMBDA {
+      result = hn::IfThenElse(hn::Lt(size, hn::Set(d, least)), result,
+                              hn::IfThenElse(negative, hn::Set(d, 1 << if_negative),
+                                             hn::Set(d, 1 << if_not)));
+    };
+    from(1, 2, 5);
+    from(kNormal, 1, 6);
+    from(kInfinity, 0, 7);
+    from(kInfinity + 1, 8, 8);
+    from(kInfinity + kNormal / 2, 9, 9);
+    return result;
+  });
+}
+
+template <size_t kWidth, class Op>
+RvvCall Exact(const RvvForm& form) {
+  return WithFormat(form.sew_bytes, form.altfmt, [&]<class Format>(Format) {
+    return MayStop(HasScalar(form)
+                       ? ExactKernel<kWidth, Format, !Op::kUnary, Op>
+                       : ExactKernel<kWidth, Format, false, Op>,
+                   form.sew_bytes);
+  });
+}
+
+template <size_t kWidth, class Op>
+RvvCall SingleWidth(const RvvForm& form) {
+  return WithFormat(form.sew_bytes, form.altfmt, [&]<class Format>(Format) {
+    return FloatCall<kWidth, Op, Format>(form);
+  });
+}
+
+template <size_t kWidth, class Op, bool kWideVs2 = false>
+RvvCall Widen(const RvvForm& form, bool bf16 = false) {
+  return WithFormat<2 | 4>(
+      form.sew_bytes, form.altfmt || bf16, [&]<class Format>(Format) {
+        using Vs2 = std::conditional_t<kWideVs2, Wider<Format>, Format>;
+        return FloatCall<kWidth, Op, Wider<Format>, Vs2, Format>(form);
+      });
+}
+
+template <size_t kWidth>
+RvvCall ChooseUnary(const RvvForm& form) {
+  switch (form.vs1) {
+    case 0b00000:  // vfsqrt
+      return SingleWidth<kWidth, SquareRoot>(form);
+    case 0b00100:  // vfrsqrt7
+      return Exact<kWidth, Estimate<true>>(form);
+    case 0b00101:  // vfrec7
+      return Exact<kWidth, Estimate<false>>(form);
+    default:  // vfclass
+      return WithFormat(form.sew_bytes, form.altfmt, [&]<class Format>(Format) {
+        return RvvCall{.kernel = Classify<kWidth, Format>,
+                       .element_bytes = form.sew_bytes};
+      });
+  }
+}
+
+template <size_t kWidth>
+RvvCall Choose(const RvvForm& form) {
+  const unsigned opcode = Opcode(form);
+  // vfmadd, vfnmadd, vfmsub, vfnmsub, vfmacc, vfnmacc, vfmsac, vfnmsac
+  if (opcode >= Opf(0b101000) && opcode <= Opf(0b101111)) {
+    return WithConstant<0, 1, 2, 3, 4, 5, 6, 7>(opcode % 8, [&](auto code) {
+      return SingleWidth<kWidth, Fused<code>>(form);
+    });
+  }
+  // vfwmacc, vfwnmacc, vfwmsac, vfwnmsac
+  if (opcode >= Opf(0b111100)) {
+    return WithConstant<4, 5, 6, 7>(opcode % 8, [&](auto code) {
+      return Widen<kWidth, Fused<code>>(form);
+    });
+  }
+  switch (opcode) {
+    case Opf(0b000000):  // vfadd
+      return SingleWidth<kWidth, Add>(form);
+    case Opf(0b000010):  // vfsub
+      return SingleWidth<kWidth, Subtract>(form);
+    case Opf(0b000100):  // vfmin
+      return Exact<kWidth, Extreme<false>>(form);
+    case Opf(0b000110):  // vfmax
+      return Exact<kWidth, Extreme<true>>(form);
+    case Opf(0b010011):
+      return ChooseUnary<kWidth>(form);
+    case Opf(0b100000):  // vfdiv
+      return SingleWidth<kWidth, Divide<false>>(form);
+    case Opf(0b100001):  // vfrdiv
+      return SingleWidth<kWidth, Divide<true>>(form);
+    case Opf(0b100100):  // vfmul
+      return SingleWidth<kWidth, Multiply>(form);
+    case Opf(0b100111):  // vfrsub
+      return SingleWidth<kWidth, Sum<true, false>>(form);
+    case Opf(0b110000):  // vfwadd
+      return Widen<kWidth, Add>(form);
+    case Opf(0b110010):  // vfwsub
+      return Widen<kWidth, Subtract>(form);
+    case Opf(0b110100):  // vfwadd.w
+      return Widen<kWidth, Add, true>(form);
+    case Opf(0b110110):  // vfwsub.w
+      return Widen<kWidth, Subtract, true>(form);
+    case Opf(0b111000):  // vfwmul
+      return Widen<kWidth, Multiply>(form);
+    case Opf(0b111011):  // vfwmaccbf16
+      return Widen<kWidth, Fused<4>>(form, true);
+    default:
+      return {};
+  }
+}
+
+}  // namespace
+}  // namespace rvv::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+RVV_CLASS(Float)

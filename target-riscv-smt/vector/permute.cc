@@ -1,0 +1,283 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Slides, gathers, compression, element numbers and whole-register moves.
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "target-riscv-smt/vector/permute.cc"
+#include "hwy/foreach_target.h"
+// This must follow foreach_target.h, which includes this file once a target.
+#include "target-riscv-smt/vector/loop-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace rvv::HWY_NAMESPACE {
+namespace {
+
+HWY_INLINE uint64_t Vlmax(uint64_t control) {
+  return control >> RVV_PARAMETER_SHIFT;
+}
+
+// The lanes of `source` from `first` on, which need not be aligned.
+template <class D>
+HWY_INLINE hn::Vec<D> LoadShifted(D d, const void* source, ptrdiff_t first) {
+  static_assert(sizeof(hn::Vec<D>) <= RVV_MARGIN);
+  return LoadLanes(d, static_cast<const hn::TFromD<D>*>(source) + first);
+}
+
+// Each kernel is a Run<D>(walk, vs2, src1).
+
+struct SlideUp {
+  template <class D>
+  static HWY_INLINE void Run(D d, const Walk& walk, const void* vs2,
+                             uint64_t offset) {
+    if (offset < walk.vl) {
+      ForEachVector(
+          d, walk,
+          [&](Chunk& chunk) SIMD_LAMBDA {
+            return LoadShifted(d, vs2, static_cast<ptrdiff_t>(chunk.first - offset));
+          },
+          offset);
+    }
+  }
+};
+
+struct SlideDown {
+  template <class D>
+  static HWY_INLINE void Run(D d, const Walk& walk, const void* vs2,
+                             uint64_t src1) {
+    const uint64_t vlmax = Vlmax(walk.control);
+    const uint64_t offset = HWY_MIN(src1, vlmax);
+    ForEachVector(d, walk, [&](Chunk& chunk) SIMD_LAMBDA {
+      const uint64_t from = HWY_MIN(chunk.first + offset, vlmax);
+      return hn::IfThenElseZero(
+          hn::FirstN(d, HWY_MIN(vlmax - from, kLanes<D>)),
+          LoadShifted(d, vs2, static_cast<ptrdiff_t>(from)));
+    });
+  }
+};
+
+template <bool kUpwards>
+struct SlideOne {
+  template <class D>
+  static HWY_INLINE void Run(D d, const Walk& walk, const void* vs2,
+                             uint64_t scalar) {
+    const size_t place = kUpwards ? 0 : walk.vl - 1;
+    ForEachVector(d, walk, [&](Chunk& chunk) SIMD_LAMBDA {
+      const size_t lane = place - chunk.first;
+      return hn::IfThenElse(
+          ToMask(d, lane < kLanes<D> ? uint64_t{1} << lane : 0),
+          LoadSource1<true>(d, scalar, 0),
+          LoadShifted(d, vs2,
+                      static_cast<ptrdiff_t>(chunk.first) + (kUpwards ? -1 : 1)));
+    });
+  }
+};
+
+struct GatherOne {
+  template <class D>
+  static HWY_INLINE void Run(D d, const Walk& walk, const void* vs2,
+                             uint64_t index) {
+    const auto value =
+        hn::Set(d, index < Vlmax(walk.control)
+                       ? static_cast<const hn::TFromD<D>*>(vs2)[index]
+                       : 0);
+    ForEachVector(d, walk, [&](Chunk&) SIMD_LAMBDA { return value; });
+  }
+};
+
+// Looks in each host vector of vs2 in turn.
+template <class D>
+HWY_INLINE hn::Vec<D> LookUp(D d, const void* table, size_t size,
+                             hn::Vec<D> indices) {
+  using T = hn::TFromD<D>;
+  const auto lanes =
+      hn::IndicesFromVec(d, hn::And(indices, hn::Set(d, kLanes<D> - 1)));
+  const size_t reach = sizeof(T) == 1 ? HWY_MIN(size, 256) : size;
+  auto result = hn::TableLookupLanes(LoadRegister(d, table), lanes);
+  _Pragma("GCC unroll 1") for (size_t i = kLanes<D>; i < reach; i += kLanes<D>) {
+    result = hn::IfThenElse(
+        hn::Lt(indices, hn::Set(d, static_cast<T>(i))), result,
+        hn::TableLookupLanes(LoadRegister(d, table, i), lanes));
+  }
+  return hn::IfThenElseZero(
+      hn::Le(indices, hn::Set(d, static_cast<T>(reach - 1))), result);
+}
+
+// A vector whose lanes are lane(0), lane(1) and so on.
+template <class D, class F>
+HWY_INLINE hn::Vec<D> FromLanes(D d, const F& lane) {
+  std::array<hn::TFromD<D>, kLanes<D>> lanes{};
+  _Pragma("GCC unroll 8") for (size_t i = 0; i < lanes.size(); ++i) {
+    lanes[i] = lane(i);
+  }
+  return hn::LoadU(d, lanes.data());
+}
+
+template <bool kIndex16>
+struct Gather {
+  template <class D>
+  static HWY_INLINE void Run(D d, const Walk& walk, const void* vs2,
+                             uint64_t vs1) {
+    using T = hn::TFromD<D>;
+    const size_t vlmax = Vlmax(walk.control);
+    ForEachVector(d, walk, [&](Chunk& chunk) SIMD_LAMBDA {
+      if constexpr (!kIndex16 || sizeof(T) == 2) {
+        return LookUp(d, vs2, vlmax, LoadSource1<false>(d, vs1, chunk.first));
+      } else if constexpr (sizeof(T) > 2) {
+        const hn::Rebind<uint16_t, D> d16;
+        return LookUp(d, vs2, vlmax,
+                      hn::PromoteTo(d, LoadSource1<false>(d16, vs1, chunk.first)));
+      } else {
+        const auto* indices =
+            static_cast<const uint16_t*>(AsRegister(vs1)) + chunk.first;
+        return FromLanes(d, [&](size_t i) SIMD_LAMBDA {
+          return indices[i] < vlmax ? static_cast<const T*>(vs2)[indices[i]] : 0;
+        });
+      }
+    });
+  }
+};
+
+struct Iota {
+  template <class D>
+  static HWY_INLINE void Run(D d, const Walk& walk, const void* vs2,
+                             uint64_t /*src1*/) {
+    using T = hn::TFromD<D>;
+    size_t count = 0;
+    ForEachVector(d, walk, [&](Chunk& chunk) SIMD_LAMBDA {
+      const uint64_t bits =
+          MaskBits(vs2, chunk.first) & chunk.active & LowBits(kLanes<D>);
+      // Eight lanes at a time, as the prefix sums of a multiplication.
+      const hn::Rebind<uint8_t, D> d8;
+      std::array<uint64_t, (kLanes<D> + 7) / 8> sums{};
+      for (size_t i = 0; i < sums.size(); ++i) {
+        constexpr uint64_t kOnes = 0x0101010101010101;
+        const uint64_t spread = (bits >> 8 * i & 0x7f) * 0x0002040810204081;
+        sums[i] = ((spread & kOnes) << 8) * kOnes +
+                  std::popcount(bits & LowBits(8 * i)) * kOnes;
+      }
+      const auto before = hn::Set(d, static_cast<T>(count));
+      count += std::popcount(bits);
+      if constexpr (sizeof(T) == 1) {
+        return hn::Add(before, LoadLanes(d8, sums.data()));
+      } else {
+        return hn::Add(before, hn::PromoteTo(d, LoadLanes(d8, sums.data())));
+      }
+    });
+  }
+};
+
+struct Index {
+  template <class D>
+  static HWY_INLINE void Run(D d, const Walk& walk, const void* /*vs2*/,
+                             uint64_t /*src1*/) {
+    ForEachVector(d, walk, [&](Chunk& chunk) SIMD_LAMBDA {
+      return hn::Add(hn::Iota(d, 0),
+                     hn::Set(d, static_cast<hn::TFromD<D>>(chunk.first)));
+    });
+  }
+};
+
+struct SetFirst {
+  template <class D>
+  static HWY_INLINE void Run(D d, const Walk& walk, const void* /*vs2*/,
+                             uint64_t scalar) {
+    if (walk.vl != 0) {
+      StoreFirstElement<d.MaxBytes()>(walk.vd,
+                                      static_cast<hn::TFromD<D>>(scalar));
+    }
+  }
+};
+
+template <size_t kWidth, class T, class Op>
+uint64_t Kernel(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
+                const void* mask, uint64_t control) {
+  Op::Run(Tag<T, kWidth>(), {vd, vl, mask, control}, vs2, src1);
+  return 0;
+}
+
+template <size_t kWidth, class T>
+uint64_t Compress(void* vd, const void* vs2, uint64_t vs1, uint64_t vl,
+                  const void* /*mask*/, uint64_t /*control*/) {
+  const Tag<T, kWidth> d;
+  T* to = static_cast<T*>(vd);
+  for (size_t i = 0; i < vl; i += kLanes<decltype(d)>) {
+    uint64_t chosen =
+        ActiveBits(AsRegister(vs1), i, vl) & LowBits(kLanes<decltype(d)>);
+    if constexpr (HWY_TARGET <= HWY_AVX3_DL) {
+      to += hn::CompressBlendedStore(LoadRegister(d, vs2, i), ToMask(d, chosen),
+                                     d, to);
+    } else {
+      for (; chosen != 0; chosen &= chosen - 1) {
+        *to++ = static_cast<const T*>(vs2)[i + std::countr_zero(chosen)];
+      }
+    }
+  }
+  return to - static_cast<T*>(vd);
+}
+
+template <size_t kWidth>
+uint64_t MoveRegisters(void* vd, const void* vs2, uint64_t /*src1*/,
+                       uint64_t bytes, const void* /*mask*/,
+                       uint64_t /*control*/) {
+  const Tag<uint8_t, kWidth> d;
+  _Pragma("GCC unroll 1") for (size_t i = 0; i < bytes; i += kWidth) {
+    StoreLanes(LoadRegister(d, vs2, i), d, vd, i);
+  }
+  return 0;
+}
+
+template <size_t kWidth, class Op>
+RvvCall Call(const RvvForm& form, RvvResult result = RVV_TO_ELEMENTS) {
+  return WithSew(form, [&]<class T>(T) {
+    return RvvCall{.kernel = Kernel<kWidth, T, Op>,
+                   .result = result,
+                   .element_bytes = sizeof(T),
+                   .unsigned_immediate = true,
+                   .parameter = form.vlmax};
+  });
+}
+
+template <size_t kWidth>
+RvvCall Choose(const RvvForm& form) {
+  switch (Opcode(form)) {
+    case Opi(0b001100):  // vrgather
+      return HasScalar(form) ? Call<kWidth, GatherOne>(form)
+                             : Call<kWidth, Gather<false>>(form);
+    case Opi(0b001110):  // vslideup, vrgatherei16
+      return HasScalar(form) ? Call<kWidth, SlideUp>(form)
+                             : Call<kWidth, Gather<true>>(form);
+    case Opi(0b001111):  // vslidedown
+      return Call<kWidth, SlideDown>(form);
+    case Opi(0b100111):  // vmv<n>r.v
+      return {.kernel = form.category == RVV_IVI ? MoveRegisters<kWidth> : nullptr,
+              .result = RVV_TO_REGISTERS};
+    case Opm(0b001110):  // vslide1up
+    case Opf(0b001110):  // vfslide1up
+      return Call<kWidth, SlideOne<true>>(form);
+    case Opm(0b001111):  // vslide1down
+    case Opf(0b001111):  // vfslide1down
+      return Call<kWidth, SlideOne<false>>(form);
+    case Opm(0b010000):  // vmv.s.x
+    case Opf(0b010000):  // vfmv.s.f
+      return HasScalar(form) ? Call<kWidth, SetFirst>(form, RVV_TO_FIRST_ELEMENT)
+                             : RvvCall{};
+    case Opm(0b010100):  // viota, vid
+      if (form.vs1 == 0b10000) {
+        return Call<kWidth, Iota>(form);
+      }
+      return form.vs1 == 0b10001 ? Call<kWidth, Index>(form) : RvvCall{};
+    case Opm(0b010111):  // vcompress
+      return WithSew(form, [&]<class T>(T) {
+        return RvvCall{.kernel = Compress<kWidth, T>,
+                       .result = RVV_TO_SOME_ELEMENTS,
+                       .element_bytes = sizeof(T)};
+      });
+    default:
+      return {};
+  }
+}
+
+}  // namespace
+}  // namespace rvv::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+RVV_CLASS(Permute)
