@@ -21,14 +21,21 @@ run_command('scripts/lib/deps.py', 'highway', env: tool_env, check: true)
 
 highway = build_dir / 'deps/highway'
 kernel_args = [
-  '-isystem', highway,
+  # Relative, so that ccache can serve another checkout.
+  '-isystem', 'deps/highway',
   # No result may depend on the compiler fusing a multiply and an add.
   '-ffp-contract=off',
   '-fno-math-errno',
   '-fno-strict-aliasing',
   '-Wno-missing-field-initializers',
+  # A target without kernels leaves their parts unused.
+  '-Wno-unused',
   '-DHWY_WANT_AVX3_DL',
 ]
+if host_machine.cpu_family() == 'x86_64'
+  # Tuned for no CPU in particular, clang splits each table lookup in two.
+  kernel_args += '-mtune=skylake'
+endif
 
 # The kernels need vector sizes that are known at compile time, and gain nothing
 # from the last four. The many vector kernels are built for fewer targets still.
@@ -43,7 +50,7 @@ tile_sources = files('target-riscv-smt/tiles/tiles.cc')
 vector_sources = []
 foreach name : [
   'float', 'integer', 'fixed_point', 'widening', 'convert', 'compare', 'reduce',
-  'permute', 'memory', 'mask', 'kernels',
+  'permute', 'memory', 'scalar', 'mask', 'kernels',
 ]
   vector_sources += files('target-riscv-smt/vector' / name + '.cc')
 endforeach
@@ -54,7 +61,7 @@ vector_kernels = static_library(
   gnu_symbol_visibility: 'hidden',
 )
 kernels = static_library(
-  'kernels', simd_sources, tile_sources,
+  'kernels', simd_sources, tile_sources, 'target-arm-fdot/host/kernels.cc',
   cpp_args: kernel_args,
   link_whole: vector_kernels,
   gnu_symbol_visibility: 'hidden',
@@ -65,16 +72,18 @@ kernels = static_library(
 qemu_build = find_program('scripts/lib/qemu_build.py')
 emulators = {}
 foreach name, how : {
-  'qemu-riscv64': ['ime', 'qemu-riscv64', 'bin'],
-  'qemu-system-riscv64': ['ime', 'qemu-system-riscv64', 'bin'],
-  'qemu-aarch64': ['ime', 'qemu-aarch64', 'bin'],
-  'stock-riscv64': ['stock', 'qemu-riscv64', 'stock'],
+  'qemu-riscv64': ['ime', 'qemu-riscv64', 'bin/qemu-riscv64'],
+  'qemu-system-riscv64': ['ime', 'qemu-system-riscv64', 'bin/qemu-system-riscv64'],
+  'qemu-aarch64': ['ime', 'qemu-aarch64', 'bin/qemu-aarch64'],
+  'qemu-riscv64-static': ['static', 'qemu-riscv64', 'bin/qemu-riscv64-static'],
+  'stock-riscv64': ['stock', 'qemu-riscv64', 'stock/qemu-riscv64'],
+  'stock-aarch64': ['stock', 'qemu-aarch64', 'stock/qemu-aarch64'],
 }
   emulators += {name: custom_target(
     name,
     output: name,
     command: [
-      qemu_build, how[0], how[1], build_dir / how[2] / how[1],
+      qemu_build, how[0], how[1], build_dir / how[2],
       '--kernels', kernels,
       '--version', meson.project_name() + ' ' + meson.project_version(),
     ],

@@ -141,7 +141,7 @@ def rvv_cases() -> list[Case]:
     return [rvv_case(name, pattern, fields, shape)
             for name, pattern in patterns(decode)
             if not CRYPTOGRAPHY.match(name)
-            for fields in ((1, 2) if pattern.startswith("...") else (1,))
+            for fields in ((1, 2, 5) if pattern.startswith("...") else (1,))
             for shape in SHAPES]
 
 

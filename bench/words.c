@@ -53,7 +53,7 @@ static void fill(const Case *c, size_t vlenb)
     }
 }
 
-static double seconds(const Case *c, void *code, long rounds)
+static __attribute__((noinline)) double seconds(const Case *c, void *code, long rounds)
 {
     uint64_t scalar = c->bytes < 8 ? c->half | UINT64_MAX << 8 * c->bytes : c->half;
     struct timespec start;

@@ -120,13 +120,6 @@ struct Bf16 {
   }
 };
 
-// RISC-V's one NaN, which both Narrow functions turn into their format's.
-template <class DF>
-HWY_INLINE hn::Vec<DF> CanonicalNans(DF df, hn::Vec<DF> v) {
-  const auto nan = hn::Set(hn::RebindToUnsigned<DF>(), 0x7fc00000);
-  return hn::IfThenElse(hn::IsNaN(v), hn::BitCast(df, nan), v);
-}
-
 }  // namespace simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

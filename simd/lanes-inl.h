@@ -52,12 +52,6 @@ HWY_INLINE hn::Vec<D> LoadLanes(D d, const void* from, size_t first = 0) {
   return hn::LoadU(d, static_cast<const hn::TFromD<D>*>(from) + first);
 }
 
-// Loads from a guest's vector register.
-template <class D>
-HWY_INLINE hn::Vec<D> LoadRegister(D d, const void* from, size_t first = 0) {
-  return LoadLanes(d, from, first);
-}
-
 template <class D>
 HWY_INLINE void StoreLanes(hn::Vec<D> v, D d, void* to, size_t first = 0) {
   hn::StoreU(v, d, static_cast<hn::TFromD<D>*>(to) + first);

@@ -7,7 +7,11 @@ riscv_ss.add(files(
   'cpu/models.c',
   'cpu/properties.c',
   'decode/decode.c',
+  'decode/disas.c',
   'decode/legality.c',
+  'explain/describe.c',
+  'explain/review.c',
+  'explain/traps.c',
   'translate/guest_memory.c',
 ))
 
@@ -15,8 +19,10 @@ riscv_system_ss.add(files('cpu/spacemit_csr.c'))
 
 riscv_user_ss = ss.source_set()
 riscv_user_ss.add(when: 'CONFIG_LINUX_USER', if_true: files(
+  'symbols/symbols.c',
   'user/board_files.c',
   'user/board_harts.c',
+  'user/board_vector.c',
 ))
 target_user_arch += {'riscv': riscv_user_ss}
 

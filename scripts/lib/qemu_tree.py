@@ -16,6 +16,7 @@ PATCHES = ROOT / "qemu-patches"
 # Where our folders appear in QEMU's tree.
 OVERLAY = {
     "target/riscv/smt": "target-riscv-smt",
+    "target/arm/fdot": "target-arm-fdot",
     "tests/tcg/riscv64/smt": "tests-tcg",
 }
 

@@ -55,8 +55,8 @@ need_packages() {
 
 # build_targets [TARGET...]: builds them, or everything. Reports on stderr.
 build_targets() (
-    local tool cxx=${CXX:-clang++-22}
-    for tool in /usr/bin/python3 meson ninja cc "${cxx%% *}" patch flock; do
+    local tool cxx=${CXX:-ccache clang++-22}
+    for tool in /usr/bin/python3 meson ninja cc "${cxx%% *}" "${cxx##* }" patch flock; do
         command -v "$tool" >/dev/null ||
             die "$tool is missing. Install it, or unset IME_NO_INSTALL to have it installed."
     done

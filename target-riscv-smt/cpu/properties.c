@@ -10,6 +10,7 @@
 #include "qapi/error.h"
 #include "qapi/visitor.h"
 #include "smt/cpu/spacemit.h"
+#include "smt/explain/explain.h"
 #include "smt/vector/kernels.h"
 
 typedef struct {
@@ -112,4 +113,5 @@ bool spacemit_cpu_finalize(RISCVCPU *cpu, Error **errp)
 void spacemit_cpu_reset(RISCVCPU *cpu)
 {
     cpu->env.mcpm = cpu->cfg.smt_bf16 ? MCPM_BF16 : 0;
+    cpu->env.vill_cause = SMT_VILL_RESET;
 }

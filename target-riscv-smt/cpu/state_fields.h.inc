@@ -10,6 +10,11 @@ uint64_t mcpm;
  */
 bool vl_is_static;
 
+/* Why vill was last set, for messages only: an SmtVillCause and its details. */
+uint8_t vill_cause;
+uint64_t vill_vtype;
+uint64_t vill_pc;
+
 #ifdef CONFIG_USER_ONLY
 /* The board's harts that this thread has chosen, or 0 for the default. */
 uint32_t hart_mask;

@@ -39,6 +39,23 @@ static inline bool smt_is_pack(const SmtInsn *insn)
     return insn->op >= SMT_PACK;
 }
 
+/* `sew` is log2 of bytes. */
+static inline SmtTileForm smt_tile_form(const SmtInsn *insn, unsigned vlenb,
+                                        unsigned sew, bool bf16)
+{
+    return (SmtTileForm){
+        .op = insn->op,
+        .vlenb = vlenb,
+        .a_signed = insn->a_signed,
+        .b_signed = insn->b_signed,
+        .int4 = insn->int4,
+        .bf16 = bf16,
+        .sew_bytes = 1U << sew,
+        .slide = insn->slide,
+        .imm = insn->imm,
+    };
+}
+
 /* What legality depends on. With vill set, it is that of e8,m1. */
 typedef struct SmtState {
     const RISCVCPUConfig *cfg;

@@ -11,6 +11,7 @@
 #include <cmath>
 
 #include "simd/half-inl.h"
+#include "simd/rounding-inl.h"
 #include "target-riscv-smt/tiles/integer-inl.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -19,6 +19,11 @@ static Argument in_constant(uint64_t value)
     return in_value(tcg_constant_i64((int64_t)value));
 }
 
+static Argument in_env(void)
+{
+    return (Argument){ .env_offset = 0 };
+}
+
 static Argument in_vreg(DisasContext *s, unsigned reg, int offset)
 {
     return (Argument){ .env_offset = (int)vreg_ofs(s, (int)reg) + offset };
@@ -35,12 +40,13 @@ QEMU_BUILD_BUG_ON(sizeof(void *) != sizeof(uint64_t));
           dh_typemask(RESULT, 0) |                                             \
           (dh_typecode_i64 * 01111110 & MAKE_64BIT_MASK(3, 3 * (COUNT))) }
 
-/* Takes 3, 4 or 6 arguments. Only with 6 can there be a result. */
+/* Takes 3, 4 or 6 arguments. With 3 there can be no result. */
 static void gen_kernel_call(void *kernel, TCGv_i64 result, const Argument *args,
                             int count)
 {
     static TCGHelperInfo info3 = KERNEL_INFO(void, 3);
     static TCGHelperInfo info4 = KERNEL_INFO(void, 4);
+    static TCGHelperInfo result4 = KERNEL_INFO(i64, 4);
     static TCGHelperInfo info6 = KERNEL_INFO(i64, 6);
     TCGTemp *t[6] = {};
 
@@ -55,7 +61,8 @@ static void gen_kernel_call(void *kernel, TCGv_i64 result, const Argument *args,
     if (count == 3) {
         tcg_gen_call3(kernel, &info3, NULL, t[0], t[1], t[2]);
     } else if (count == 4) {
-        tcg_gen_call4(kernel, &info4, NULL, t[0], t[1], t[2], t[3]);
+        tcg_gen_call4(kernel, result ? &result4 : &info4,
+                      result ? tcgv_i64_temp(result) : NULL, t[0], t[1], t[2], t[3]);
     } else {
         tcg_gen_call6(kernel, &info6, tcgv_i64_temp(result), t[0], t[1], t[2],
                       t[3], t[4], t[5]);

@@ -128,7 +128,7 @@ static bool gen_fast_arithmetic(DisasContext *s, uint32_t word)
         .vlmax = current_vlmax(s),
         .sew_bytes = 1 << s->sew,
         .altfmt = s->altfmt,
-        .frm = FIELD_EX64(s->base.tb->cs_base, EXT_TB_FLAGS, FRM),
+        .frm = current_frm(s),
     };
     bool is_float = form.category == RVV_FVV || form.category == RVV_FVF;
     bool may_be_full = s->static_vl < 0 && form.vlmax * form.sew_bytes >= 8;
@@ -148,10 +148,6 @@ static bool gen_fast_arithmetic(DisasContext *s, uint32_t word)
         return false;
     }
     call = rvv_call(&form);
-    if (stock == STOCK_INLINE && call.kernel && getenv("X_NOINLINE") &&
-        (atoi(getenv("X_NOINLINE")) & (s->lmul < 0 ? 1 : 2))) {
-        stock = STOCK_CALLS;
-    }
 
     if (stock == STOCK_CALLS) {
         if (call.kernel) {

@@ -57,6 +57,30 @@ static void gen_set_vl(DisasContext *s, int rd, TCGv avl)
     gen_set_gpr(s, rd, vl);
 }
 
+/* vsetvl with the vtype that is already set changes only vl. */
+static bool gen_vsetvl_same_vtype(DisasContext *s, uint32_t word, int rd, int rs1)
+{
+    TCGLabel *same = gen_new_label();
+    TCGv vtype = tcg_temp_new();
+
+    set_static_vl(s, -1);
+    if (s->vill || !s->vstart_eq_zero || get_xl(s) != MXL_RV64 ||
+        s->mstatus_vs != EXT_STATUS_DIRTY) {
+        return false;
+    }
+    tcg_gen_ld_tl(vtype, tcg_env, offsetof(CPURISCVState, vtype));
+    tcg_gen_brcond_tl(TCG_COND_EQ, vtype,
+                      get_gpr(s, (int)extract32(word, 20, 5), EXT_NONE), same);
+    gen_stock_aside(s, word);
+    gen_set_label(same);
+    if (rd || rs1) {
+        gen_set_vl(s, rd,
+                   rs1 ? get_gpr(s, rs1, EXT_NONE)
+                       : tcg_constant_tl(current_vlmax(s)));
+    }
+    return true;
+}
+
 static bool gen_fast_vsetvl(DisasContext *s, uint32_t word)
 {
     int rd = (int)extract32(word, 7, 5);
@@ -67,13 +91,14 @@ static bool gen_fast_vsetvl(DisasContext *s, uint32_t word)
     int vlmax = (int)vext_get_vlmax(s->cfg_ptr->vlenb, extract32(vtype, 3, 3),
                                     (int8_t)sextract32(vtype, 0, 3));
 
-    /* vsetvl, and whatever may set vill, are left to QEMU's helper. */
-    if (extract32(word, 30, 2) == 2 ||
-        !riscv_vtype_is_legal(cpu_env(s->cs), vtype) ||
+    if (extract32(word, 30, 2) == 2) {
+        return try_stock(*s, word) != STOCK_ILLEGAL &&
+               gen_vsetvl_same_vtype(s, word, rd, rs1);
+    }
+    /* Whatever may set vill is left to QEMU's helper. */
+    if (!riscv_vtype_is_legal(cpu_env(s->cs), vtype) ||
         (keeps_vl && (s->vill || vlmax != current_vlmax(s)))) {
-        if (try_stock(*s, word) != STOCK_ILLEGAL) {
-            set_static_vl(s, -1);
-        }
+        set_static_vl(s, -1);
         return false;
     }
 

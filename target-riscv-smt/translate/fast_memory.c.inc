@@ -150,23 +150,22 @@ static void gen_host_address(DisasContext *s, const VectorAccess *a,
 }
 #endif
 
-/* Returns false unless the copy is a few whole host vectors that TCG has. */
+/*
+ * Returns false unless the copy is a few whole 256-bit vectors, and TCG has
+ * those. Its 128-bit loads and stores need aligned addresses.
+ */
 static bool gen_inline_copy(DisasContext *s, const VectorAccess *a,
                             TCGv_i64 host)
 {
-    int width = (int)rvv_host_vector_bytes(s->cfg_ptr->vlenb);
+    const int width = 32;
     int bytes = a->count * (int)a->element_bytes;
-    TCGType type = width == 16 ? TCG_TYPE_V128 : TCG_TYPE_V256;
     TCGv_vec piece;
 
-    if (getenv("X_COPY32")) {
-        width = MIN(width, 32);
-    }
-    if (width > 32 || bytes < 0 || bytes % width || bytes > 4 * width ||
-        !tcg_op_supported(INDEX_op_ld_vec, type, 0)) {
+    if (bytes < 0 || bytes % width || bytes > 4 * width ||
+        !tcg_op_supported(INDEX_op_ld_vec, TCG_TYPE_V256, 0)) {
         return false;
     }
-    piece = tcg_temp_new_vec(type);
+    piece = tcg_temp_new_vec(TCG_TYPE_V256);
     for (int at = 0; at < bytes; at += width) {
         if (a->store) {
             tcg_gen_ld_vec(piece, tcg_env, vreg_ofs(s, (int)a->vd) + at);
@@ -213,8 +212,13 @@ static void gen_copy_in_page(DisasContext *s, const VectorAccess *a,
 /* Returns what rvv_access_memory() does, which the caller frees. */
 static TCGv_i64 gen_access_memory(DisasContext *s, const VectorAccess *a)
 {
-    RvvTransferKernel *kernel = rvv_transfer_kernel(
-        s->cfg_ptr->vlenb, a->element_bytes, a->index_bytes, a->store);
+    RvvTransferKernel *kernel = rvv_transfer_kernel(&(RvvTransferForm){
+        .vlenb = s->cfg_ptr->vlenb,
+        .element_bytes = a->element_bytes,
+        .index_bytes = a->index_bytes,
+        .fields = a->fields,
+        .store = a->store,
+    });
     Argument operand = in_constant((uint64_t)a->fields * a->element_bytes);
     TCGv_i64 count = read_count(s, a);
     uint64_t access = 0;
@@ -233,7 +237,7 @@ static TCGv_i64 gen_access_memory(DisasContext *s, const VectorAccess *a)
     access = FIELD_DP64(access, ACCESS, MISALIGNED, a->misaligned);
     access = FIELD_DP64(access, ACCESS, MMU_INDEX, s->mem_idx);
     gen_kernel_call(rvv_access_memory, count,
-                    (Argument[]){ { .env_offset = 0 },
+                    (Argument[]){ in_env(),
                                   in_constant((uintptr_t)kernel),
                                   in_value(read_gpr(s, a->rs1)), operand,
                                   in_value(count), in_constant(access) },

@@ -24,27 +24,37 @@ static StockCode try_stock(DisasContext trial, uint32_t word)
     return code;
 }
 
+/* Emits QEMU's code on a side path. The block goes on even if that leaves it. */
+static void gen_stock_aside(DisasContext *s, uint32_t word)
+{
+    DisasContext aside = *s;
+
+    decode_insn32(&aside, word);
+    s->insn_start_updated = aside.insn_start_updated;
+    if (aside.frm != s->frm) {
+        s->frm = -1;
+    }
+}
+
 /*
- * Unless `stopped_at` is RVV_FINISHED, has QEMU's code go on from that element.
- * Frees `stopped_at`. The block goes on even if that code leaves it.
+ * Unless `stopped_at` is RVV_FINISHED, has QEMU's code go on from that element,
+ * or from the start. Frees `stopped_at`, and ends at `done`.
  */
 static void gen_stock_from(DisasContext *s, uint32_t word, TCGv_i64 stopped_at,
                            bool resume, TCGLabel *done)
 {
-    DisasContext rare = *s;
-
     tcg_gen_brcondi_i64(TCG_COND_EQ, stopped_at, RVV_FINISHED, done);
     if (resume) {
         tcg_gen_extrl_i64_i32(cpu_vstart, stopped_at);
     }
     tcg_temp_free_i64(stopped_at);
-    decode_insn32(&rare, word);
+    gen_stock_aside(s, word);
     gen_set_label(done);
+}
 
-    s->insn_start_updated = rare.insn_start_updated;
-    if (rare.frm != s->frm) {
-        s->frm = -1;
-    }
+static unsigned current_frm(DisasContext *s)
+{
+    return FIELD_EX64(s->base.tb->cs_base, EXT_TB_FLAGS, FRM);
 }
 
 /* The caller frees it. */

@@ -12,22 +12,27 @@
 #include "user/page-protection.h"
 
 /* A page with translated code lacks PAGE_WRITE, and so is left to QEMU. */
+static bool peek_window(CPUState *cpu, uint64_t address, bool store,
+                        int mmu_index, RvvWindow *window)
+{
+    const PageRegion *region = page_get_region(address);
+
+    if (!region || !(region->flags & (store ? PAGE_WRITE : PAGE_READ))) {
+        return false;
+    }
+    *window = (RvvWindow){ region->start, region->last - region->start + 1,
+                           g2h_untagged_vaddr(region->start) };
+    return true;
+}
+
 static bool find_window(CPUState *cpu, uint64_t address, bool store,
                         int mmu_index, uintptr_t ra, RvvWindow *window)
 {
-    vaddr start;
-    vaddr last;
-
-    if (!(page_get_region(address, &start, &last) &
-          (store ? PAGE_WRITE : PAGE_READ))) {
-        return false;
-    }
-    *window = (RvvWindow){ start, last - start + 1, g2h_untagged_vaddr(start) };
-    return true;
+    return peek_window(cpu, address, store, mmu_index, window);
 }
 #else
 /* Anything special about a page puts flags beside its address in the TLB. */
-static bool window_from_tlb(CPUState *cpu, uint64_t address, bool store,
+static bool peek_window(CPUState *cpu, uint64_t address, bool store,
                             int mmu_index, RvvWindow *window)
 {
     const CPUTLBDescFast *tlb = cpu_tlb_fast(cpu, mmu_index);
@@ -35,9 +40,12 @@ static bool window_from_tlb(CPUState *cpu, uint64_t address, bool store,
     CPUTLBEntry *entry = &tlb->table[address >> TARGET_PAGE_BITS &
                                      tlb->mask >> CPU_TLB_ENTRY_BITS];
 
+    if (page != (store ? qatomic_read(&entry->addr_write) : entry->addr_read)) {
+        return false;
+    }
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): so the TLB works. */
     *window = (RvvWindow){ page, TARGET_PAGE_SIZE, (void *)(page + entry->addend) };
-    return page == (store ? qatomic_read(&entry->addr_write) : entry->addr_read);
+    return true;
 }
 
 static bool find_window(CPUState *cpu, uint64_t address, bool store,
@@ -45,13 +53,13 @@ static bool find_window(CPUState *cpu, uint64_t address, bool store,
 {
     void *host;
 
-    if (window_from_tlb(cpu, address, store, mmu_index, window)) {
+    if (peek_window(cpu, address, store, mmu_index, window)) {
         return true;
     }
     probe_access_flags(cpu_env(cpu), address, 1,
                        store ? MMU_DATA_STORE : MMU_DATA_LOAD, mmu_index, true,
                        &host, ra);
-    return window_from_tlb(cpu, address, store, mmu_index, window);
+    return peek_window(cpu, address, store, mmu_index, window);
 }
 #endif
 
@@ -71,6 +79,8 @@ uint64_t rvv_access_memory(CPURISCVState *env, RvvTransferKernel *kernel,
         .masked_off_ones = FIELD_EX64(access, ACCESS, MASKED_OFF_ONES),
         .misaligned = FIELD_EX64(access, ACCESS, MISALIGNED),
     };
+    bool store = FIELD_EX64(access, ACCESS, STORE);
+    int mmu_index = FIELD_EX64(access, ACCESS, MMU_INDEX);
     uint64_t next;
 
 #ifdef CONFIG_PLUGIN
@@ -78,12 +88,11 @@ uint64_t rvv_access_memory(CPURISCVState *env, RvvTransferKernel *kernel,
         return 0;
     }
 #endif
-    /* The window starts empty, so only active elements are ever looked up. */
+    /* Only an active element's page may be entered into the TLB. */
+    peek_window(env_cpu(env), base, store, mmu_index, &transfer.window);
     for (next = kernel(&transfer, 0); next < vl; next = kernel(&transfer, next)) {
         if (transfer.missed - transfer.window.start < transfer.window.size ||
-            !find_window(env_cpu(env), transfer.missed,
-                         FIELD_EX64(access, ACCESS, STORE),
-                         FIELD_EX64(access, ACCESS, MMU_INDEX), GETPC(),
+            !find_window(env_cpu(env), transfer.missed, store, mmu_index, GETPC(),
                          &transfer.window)) {
             return next;
         }

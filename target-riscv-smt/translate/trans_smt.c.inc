@@ -3,20 +3,13 @@
 
 #include "smt/cpu/spacemit.h"
 #include "smt/decode/insn.h"
+#include "smt/explain/explain.h"
 
 static void gen_tile_kernel(DisasContext *s, const SmtInsn *insn, int sew)
 {
-    SmtTileForm form = {
-        .op = insn->op,
-        .vlenb = s->cfg_ptr->vlenb,
-        .a_signed = insn->a_signed,
-        .b_signed = insn->b_signed,
-        .int4 = insn->int4,
-        .bf16 = FIELD_EX64(s->base.tb->cs_base, EXT_TB_FLAGS, SMT_BF16),
-        .sew_bytes = 1 << sew,
-        .slide = insn->slide,
-        .imm = insn->imm,
-    };
+    SmtTileForm form =
+        smt_tile_form(insn, s->cfg_ptr->vlenb, sew,
+                      FIELD_EX64(s->base.tb->cs_base, EXT_TB_FLAGS, SMT_BF16));
     SmtTileCall call = smt_tile_call(&form);
 
     gen_kernel_call(call.kernel, NULL,
@@ -24,6 +17,21 @@ static void gen_tile_kernel(DisasContext *s, const SmtInsn *insn, int sew)
                                   in_vreg(s, insn->vs1, call.vs1_offset),
                                   in_vreg(s, insn->vs2, 0),
                                   in_vreg(s, insn->aux, call.aux_offset) },
+                    4);
+}
+
+static void gen_review(DisasContext *s, uint32_t word)
+{
+    TCGv pc = tcg_temp_new();
+    TCGv_i64 wide_pc = tcg_temp_new_i64();
+    TCGv_i64 vl = tcg_temp_new_i64();
+
+    gen_pc_plus_diff(pc, s, 0);
+    tcg_gen_extu_tl_i64(wide_pc, pc);
+    tcg_gen_extu_i32_i64(vl, cpu_vl);
+    gen_kernel_call(smt_review, NULL,
+                    (Argument[]){ in_env(), in_constant(word), in_value(wide_pc),
+                                  in_value(vl) },
                     4);
 }
 
@@ -41,6 +49,9 @@ static bool decode_smt(DisasContext *s, uint32_t word)
 
     if (!smt_decode(word, &insn) || smt_check(&insn, &state) != SMT_LEGAL) {
         return false;
+    }
+    if (qemu_loglevel_mask(LOG_GUEST_ERROR)) {
+        gen_review(s, word);
     }
     gen_tile_kernel(s, &insn, state.sew);
     finalize_rvv_inst(s);

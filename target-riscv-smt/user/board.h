@@ -30,4 +30,10 @@ bool spacemit_board_syscall(CPURISCVState *env, int number, abi_ulong arg1,
 abi_long spacemit_board_hwprobe(CPURISCVState *env, void *pairs, size_t count,
                                 abi_ulong set_size, abi_ulong set_address);
 
+/* A system call leaves the vector registers all ones, and sets vill. */
+void spacemit_discard_vector_state(CPURISCVState *env);
+
+/* A new thread or process starts with no vector state. */
+void spacemit_drop_vector_state(CPURISCVState *env);
+
 #endif

@@ -5,56 +5,11 @@
 #define HWY_TARGET_INCLUDE "target-riscv-smt/vector/convert.cc"
 #include "hwy/foreach_target.h"
 // This must follow foreach_target.h, which includes this file once a target.
-#include "target-riscv-smt/vector/float-inl.h"
+#include "target-riscv-smt/vector/float_ops-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace rvv::HWY_NAMESPACE {
 namespace {
-
-// An integer type as a source format.
-template <class T>
-struct Whole {
-  using Bits = T;
-  using Host = std::conditional_t<sizeof(T) == 8, double, float>;
-
-  template <class DF, class V>
-  static HWY_INLINE hn::Vec<DF> Widen(DF df, V v) {
-    if constexpr (sizeof(T) == sizeof(hn::TFromD<DF>)) {
-      return hn::ConvertTo(df, v);
-    } else {
-      return hn::ConvertTo(df, hn::PromoteTo(hn::RebindToSigned<DF>(), v));
-    }
-  }
-};
-
-// Loading and storing do the work.
-struct Reformat : FloatOp {
-  static constexpr bool kUnary = true;
-  template <class Format, class V>
-  static HWY_INLINE V Apply(V a, V /*b*/, V /*c*/, Chunk& /*chunk*/) {
-    return a;
-  }
-  template <class V>
-  static HWY_INLINE auto IsExact(V a, V /*b*/, V /*c*/, V /*result*/) {
-    return hn::Eq(a, a);
-  }
-};
-
-struct FromInteger : Reformat {
-  template <class Format, class V>
-  static HWY_INLINE V Apply(V a, V b, V c, Chunk& chunk) {
-    // This would round twice. For FP16 it cannot matter: the value overflows.
-    if constexpr (sizeof(hn::TFromV<V>) > sizeof(typename Format::Host)) {
-      chunk.refused |= !AllActive(hn::DFromV<V>(), IsExact(a, b, c, a), chunk);
-    }
-    return a;
-  }
-  template <class V>
-  static HWY_INLINE auto IsExact(V a, V /*b*/, V /*c*/, V /*result*/) {
-    using Limits = std::numeric_limits<hn::TFromV<V>>;
-    return hn::Lt(hn::Abs(a), hn::Set(hn::DFromV<V>(), 2 / Limits::epsilon()));
-  }
-};
 
 // Cuts a value to the format's precision, which Narrow then keeps.
 struct ToOdd : FloatOp {

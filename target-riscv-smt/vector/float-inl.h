@@ -16,6 +16,7 @@
 #include <limits>
 
 #include "simd/half-inl.h"
+#include "simd/rounding-inl.h"
 #include "target-riscv-smt/vector/loop-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -114,18 +115,6 @@ HWY_INLINE bool AllActive(DF df, hn::Mask<DF> mask, const Chunk& chunk) {
 // Error-free transformations. Each comparison with a NaN is false, so nothing
 // is called exact once an infinity is involved.
 
-// What a + b lost when it was rounded to `sum`.
-template <class V>
-HWY_INLINE V SumError(V a, V b, V sum) {
-  const V b_part = hn::Sub(sum, a);
-  return hn::Add(hn::Sub(a, hn::Sub(sum, b_part)), hn::Sub(b, b_part));
-}
-
-template <class V>
-HWY_INLINE auto IsZero(V v) {
-  return hn::Eq(v, hn::Zero(hn::DFromV<V>()));
-}
-
 template <class V>
 HWY_INLINE auto IsExactSum(V a, V b) {
   return IsZero(SumError(a, b, hn::Add(a, b)));
@@ -148,6 +137,7 @@ HWY_INLINE auto IsExactProduct(V a, V b) {
 struct FloatOp {
   static constexpr bool kReadsVd = false;
   static constexpr bool kUnary = false;
+  static constexpr bool kZeroIsExact = false;
 
   template <class V>
   static HWY_INLINE auto DividesByZero(V /*a*/, V /*b*/) {
@@ -184,13 +174,6 @@ HWY_INLINE auto RaisesNothingNew(DF df, V a, V b, V c, V result,
   return hn::Or(safe, hn::And(nan, set(RVV_INVALID)));
 }
 
-template <class DF>
-HWY_INLINE hn::Vec<DF> WithCanonicalNans(DF df, hn::Vec<DF> v) {
-  using T = hn::TFromD<DF>;
-  return hn::IfThenElse(hn::IsNaN(v),
-                        hn::Set(df, std::numeric_limits<T>::quiet_NaN()), v);
-}
-
 // Stores compute(chunk), the lanes of DF narrowed to Bits, to vd.
 template <size_t kWidth, class Bits, class DF, class F>
 HWY_INLINE uint64_t ForEachFloatVector(DF /*df*/, const Walk& walk,
@@ -207,38 +190,89 @@ HWY_INLINE uint64_t ForEachFloatVector(DF /*df*/, const Walk& walk,
   }
 }
 
-// FD, FA and FB are the formats of vd, vs2 and src1.
-template <size_t kWidth, class FD, class FA, class FB, bool kHasScalar, class Op>
-uint64_t FloatKernel(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
-                     const void* mask, uint64_t control) {
-  const Tag<std::common_type_t<typename FD::Host, typename FA::Host>, kWidth> df;
-  // With the inexact flag clear, no result is ordinary.
-  const auto least = hn::Set(df, control & RVV_INEXACT ? FD::kLeastNormal
-                                                       : FD::kGreatest);
-
-  return ForEachFloatVector<kWidth, typename FD::Bits>(
-      df, {vd, vl, mask, control}, [&](Chunk& chunk) SIMD_LAMBDA {
-        const auto a = LoadFloats<FA>(df, vs2, chunk);
-        auto b = a;
-        auto c = a;
-        if constexpr (!Op::kUnary) {
-          b = LoadFloats<FB, kHasScalar>(df, src1, chunk);
-        }
-        if constexpr (Op::kReadsVd) {
-          c = LoadFloats<FD>(df, vd, chunk);
-        }
-        auto result = Op::template Apply<FD>(a, b, c, chunk);
-        const auto size = hn::Abs(result);
-        const auto ordinary = hn::And(hn::Gt(size, least),
-                                      hn::Le(size, hn::Set(df, FD::kGreatest)));
-        if (HWY_UNLIKELY(!AllActive(df, ordinary, chunk))) {
-          chunk.refused |= !AllActive(
-              df, RaisesNothingNew<FD, Op>(df, a, b, c, result, control), chunk);
-          result = WithCanonicalNans(df, result);
-        }
-        return FD::Narrow(df, result);
-      });
+// Whether no active lane of `result` can need any flag but inexact.
+template <class Format, class Op, class DF>
+HWY_INLINE bool IsOrdinary(DF df, hn::Vec<DF> result, const Chunk& chunk) {
+  const auto size = hn::Abs(result);
+  auto ordinary = hn::And(hn::Gt(size, hn::Set(df, Format::kLeastNormal)),
+                          hn::Le(size, hn::Set(df, Format::kGreatest)));
+  // Nothing computed from FP16 values underflows in binary32.
+  if constexpr (Op::kZeroIsExact || std::is_same_v<Format, F16>) {
+    ordinary = hn::Or(ordinary, IsZero(result));
+  }
+  return AllActive(df, ordinary, chunk);
 }
+
+// Returns Op's result, unrounded if Format is narrower than DF's lanes. Unless
+// kCareful, it needs the inexact flag set and refuses all but ordinary results.
+template <class Format, class Op, bool kCareful, class DF, class V>
+HWY_INLINE V Evaluate(DF df, V a, V b, V c, uint64_t flags, Chunk& chunk) {
+  const V result = Op::template Apply<Format>(a, b, c, chunk);
+  if constexpr (kCareful) {
+    chunk.refused |= !AllActive(
+        df, RaisesNothingNew<Format, Op>(df, a, b, c, result, flags), chunk);
+    return CanonicalNans(df, result);
+  } else {
+    chunk.refused |= !IsOrdinary<Format, Op>(df, result, chunk);
+    return result;
+  }
+}
+
+// FD, FA and FB are the formats of vd, vs2 and src1.
+template <size_t kWidth, class FD, class FA, class FB, class Op>
+struct FloatKernel {
+  using DF =
+      Tag<std::common_type_t<typename FD::Host, typename FA::Host>, kWidth>;
+  // Quick tells Careful where to start, and what src1 is, in `control`.
+  static constexpr int kStartShift = 33;
+  static constexpr uint64_t kScalarBit = uint64_t{1} << 32;
+
+  template <bool kCareful>
+  static HWY_INLINE auto Compute(const void* vd, const void* vs2, uint64_t src1,
+                                 bool has_scalar, uint64_t flags, Chunk& chunk) {
+    const auto a = LoadFloats<FA>(DF(), vs2, chunk);
+    auto b = a;
+    auto c = a;
+    if constexpr (!Op::kUnary) {
+      b = has_scalar ? LoadFloats<FB, true>(DF(), src1, chunk)
+                     : LoadFloats<FB, false>(DF(), src1, chunk);
+    }
+    if constexpr (Op::kReadsVd) {
+      c = LoadFloats<FD>(DF(), vd, chunk);
+    }
+    return FD::Narrow(DF(),
+                      Evaluate<FD, Op, kCareful>(DF(), a, b, c, flags, chunk));
+  }
+
+  static HWY_NOINLINE uint64_t Careful(void* vd, const void* vs2, uint64_t src1,
+                                       uint64_t vl, const void* mask,
+                                       uint64_t control) {
+    return ForEachBlended(
+        hn::Rebind<typename FD::Bits, DF>(), {vd, vl, mask, control},
+        [&](Chunk& chunk) SIMD_LAMBDA {
+          return Compute<true>(vd, vs2, src1, (control & kScalarBit) != 0,
+                               control, chunk);
+        },
+        control >> kStartShift);
+  }
+
+  template <bool kHasScalar>
+  static uint64_t Quick(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
+                        const void* mask, uint64_t control) {
+    uint64_t stop = 0;
+    if (HWY_LIKELY(control & RVV_INEXACT)) {
+      stop = ForEachFloatVector<kWidth, typename FD::Bits>(
+          DF(), {vd, vl, mask, control}, [&](Chunk& chunk) SIMD_LAMBDA {
+            return Compute<false>(vd, vs2, src1, kHasScalar, control, chunk);
+          });
+      if (HWY_LIKELY(stop == RVV_FINISHED)) {
+        return stop;
+      }
+    }
+    return Careful(vd, vs2, src1, vl, mask,
+                   control | stop << kStartShift | (kHasScalar ? kScalarBit : 0));
+  }
+};
 
 constexpr RvvCall MayStop(RvvKernel* kernel, size_t element_bytes,
                           RvvResult result = RVV_TO_ELEMENTS) {
@@ -253,9 +287,9 @@ RvvCall FloatCall(const RvvForm& form) {
   if (form.frm != kNearestEven) {
     return {};
   }
-  return MayStop(HasScalar(form)
-                     ? FloatKernel<kWidth, FD, FA, FB, !Op::kUnary, Op>
-                     : FloatKernel<kWidth, FD, FA, FB, false, Op>,
+  using Kernel = FloatKernel<kWidth, FD, FA, FB, Op>;
+  return MayStop(HasScalar(form) ? Kernel::template Quick<!Op::kUnary>
+                                 : Kernel::template Quick<false>,
                  sizeof(typename FD::Bits));
 }
 

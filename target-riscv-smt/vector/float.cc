@@ -5,122 +5,11 @@
 #define HWY_TARGET_INCLUDE "target-riscv-smt/vector/float.cc"
 #include "hwy/foreach_target.h"
 // This must follow foreach_target.h, which includes this file once a target.
-#include "target-riscv-smt/vector/float-inl.h"
+#include "target-riscv-smt/vector/float_ops-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace rvv::HWY_NAMESPACE {
 namespace {
-
-template <bool kNegateA, bool kNegateB>
-struct Sum : FloatOp {
-  template <class Format, class V>
-  static HWY_INLINE V Apply(V a, V b, V /*c*/, Chunk& /*chunk*/) {
-    return hn::Add(kNegateA ? hn::Neg(a) : a, kNegateB ? hn::Neg(b) : b);
-  }
-  template <class V>
-  static HWY_INLINE auto IsExact(V a, V b, V /*c*/, V /*result*/) {
-    return IsExactSum(a, kNegateA || kNegateB ? hn::Neg(b) : b);
-  }
-};
-using Add = Sum<false, false>;
-using Subtract = Sum<false, true>;
-
-struct Multiply : FloatOp {
-  template <class Format, class V>
-  static HWY_INLINE V Apply(V a, V b, V /*c*/, Chunk& /*chunk*/) {
-    return hn::Mul(a, b);
-  }
-  template <class V>
-  static HWY_INLINE auto IsExact(V a, V b, V /*c*/, V /*result*/) {
-    return IsExactProduct(a, b);
-  }
-};
-
-template <class V>
-HWY_INLINE auto IsExactQuotient(V quotient, V dividend, V divisor) {
-  return hn::And(IsExactProduct(quotient, divisor),
-                 hn::Eq(hn::Mul(quotient, divisor), dividend));
-}
-
-template <bool kReverse>
-struct Divide : FloatOp {
-  template <class Format, class V>
-  static HWY_INLINE V Apply(V a, V b, V /*c*/, Chunk& /*chunk*/) {
-    return kReverse ? hn::Div(b, a) : hn::Div(a, b);
-  }
-  template <class V>
-  static HWY_INLINE auto IsExact(V a, V b, V /*c*/, V result) {
-    return IsExactQuotient(result, kReverse ? b : a, kReverse ? a : b);
-  }
-  template <class V>
-  static HWY_INLINE auto DividesByZero(V a, V b) {
-    return IsZero(kReverse ? a : b);
-  }
-};
-
-struct SquareRoot : FloatOp {
-  static constexpr bool kUnary = true;
-  template <class Format, class V>
-  static HWY_INLINE V Apply(V a, V /*b*/, V /*c*/, Chunk& /*chunk*/) {
-    return hn::Sqrt(a);
-  }
-  template <class V>
-  static HWY_INLINE auto IsExact(V a, V /*b*/, V /*c*/, V result) {
-    return IsExactQuotient(result, a, result);
-  }
-};
-
-// a + b, with the lowest bit set if it is inexact. Rounding that again to fewer
-// bits gives what rounding the exact sum would.
-template <class V>
-HWY_INLINE V SumRoundedToOdd(V a, V b) {
-  const hn::DFromV<V> df;
-  const hn::RebindToSigned<decltype(df)> di;
-  const V sum = hn::Add(a, b);
-  const V error = SumError(a, b, sum);
-  const auto rounded_away =
-      hn::BroadcastSignBit(hn::BitCast(di, hn::Xor(sum, error)));
-  const auto odd =
-      hn::Or(hn::Add(hn::BitCast(di, sum), rounded_away), hn::Set(di, 1));
-  return hn::IfThenElse(hn::Gt(hn::Abs(error), hn::Zero(df)),
-                        hn::BitCast(df, odd), sum);
-}
-
-// The low three bits of funct6 say what is negated, and whether vd is a factor.
-template <unsigned kCode>
-struct Fused : FloatOp {
-  static constexpr bool kReadsVd = true;
-
-  template <class V>
-  static HWY_INLINE V Factor(V a, V c) {
-    const V factor = kCode & 4 ? a : c;
-    return kCode & 1 ? hn::Neg(factor) : factor;
-  }
-  template <class V>
-  static HWY_INLINE V Addend(V a, V c) {
-    const V addend = kCode & 4 ? c : a;
-    return (kCode ^ kCode >> 1) & 1 ? hn::Neg(addend) : addend;
-  }
-
-  template <class Format, class V>
-  static HWY_INLINE V Apply(V a, V b, V c, Chunk& chunk) {
-    if constexpr (sizeof(typename Format::Bits) > 2) {
-      return hn::MulAdd(Factor(a, c), b, Addend(a, c));
-    } else {
-      // An FP16 product is always exact in binary32; a BF16 one only in range.
-      if constexpr (std::is_same_v<Format, B16>) {
-        chunk.refused |=
-            !AllActive(hn::DFromV<V>(), IsExactProduct(Factor(a, c), b), chunk);
-      }
-      return SumRoundedToOdd(hn::Mul(Factor(a, c), b), Addend(a, c));
-    }
-  }
-  template <class V>
-  static HWY_INLINE auto IsExact(V a, V b, V c, V /*result*/) {
-    return hn::And(IsExactProduct(Factor(a, c), b),
-                   IsExactSum(hn::Mul(Factor(a, c), b), Addend(a, c)));
-  }
-};
 
 // The instructions that never round: `Op` gives vd's Bits, or refuses.
 template <size_t kWidth, class Format, bool kHasScalar, class Op>
@@ -194,7 +83,7 @@ uint64_t Classify(void* vd, const void* vs2, uint64_t /*src1*/, uint64_t vl,
   constexpr Bits kInfinity = hwy::LimitsMax<Bits>() / 2 - (kNormal - 1);
   const Tag<Bits, kWidth> d;
   return ForEachVector(d, {vd, vl, mask, control}, [&](Chunk& chunk) SIMD_LAMBDA {
-    const auto bits = LoadRegister(d, vs2, chunk.first);
+    const auto bits = LoadLanes(d, vs2, chunk.first);
     const auto size = hn::AndNot(hn::SignBit(d), bits);
     const auto negative = hn::Ne(size, bits);
     auto result = hn::IfThenElse(negative, hn::Set(d, 8), hn::Set(d, 16));

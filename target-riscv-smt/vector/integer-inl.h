@@ -59,7 +59,7 @@ struct IntegerContext {
   static constexpr int kBits = 8 * sizeof(T);
 
   HWY_INLINE V Set(T value) const { return hn::Set(d, value); }
-  HWY_INLINE V Old() const { return LoadRegister(d, vd, chunk.first); }
+  HWY_INLINE V Old() const { return LoadLanes(d, vd, chunk.first); }
 
   // v0 as an operand.
   HWY_INLINE hn::Mask<D> V0() const {
@@ -125,7 +125,7 @@ uint64_t IntegerKernel(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
         chunk,    vd, mask, src1, static_cast<unsigned>(control & RVV_VXRM),
         saturated};
     const auto a =
-        Extend(D(), LoadRegister(hn::Rebind<TA, D>(), vs2, chunk.first));
+        Extend(D(), LoadLanes(hn::Rebind<TA, D>(), vs2, chunk.first));
     if constexpr (kHasScalar) {
       return Op()(a, hn::Set(D(), static_cast<T>(static_cast<TB>(src1))),
                   context);

@@ -148,9 +148,28 @@ typedef struct RvvTransfer {
  */
 typedef uint64_t RvvTransferKernel(RvvTransfer *transfer, uint64_t first);
 
-/* `index_bytes` is 0 unless the access is indexed. */
-RvvTransferKernel *rvv_transfer_kernel(unsigned vlenb, unsigned element_bytes,
-                                       unsigned index_bytes, bool store);
+typedef struct RvvTransferForm {
+    unsigned vlenb;
+    unsigned element_bytes;
+    unsigned index_bytes; /* 0 unless the access is indexed. */
+    unsigned fields;
+    bool store;
+} RvvTransferForm;
+
+RvvTransferKernel *rvv_transfer_kernel(const RvvTransferForm *form);
+
+/*
+ * Scalar floating point, which otherwise dominates vector loops that scale each
+ * block. A kernel takes rs1, rs2, rs3 and the sticky flags, and rounds to
+ * nearest even. It returns rd, or RVV_REFUSED where RVV_MAY_STOP would stop.
+ */
+typedef uint64_t RvvScalarKernel(uint64_t rs1, uint64_t rs2, uint64_t rs3,
+                                 uint64_t flags);
+
+#define RVV_REFUSED UINT64_MAX
+
+/* NULL leaves the instruction to QEMU's helper. */
+RvvScalarKernel *rvv_scalar_kernel(uint32_t word);
 
 #ifdef __cplusplus
 }

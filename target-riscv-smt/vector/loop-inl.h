@@ -17,6 +17,9 @@
 #include "simd/lanes-inl.h"
 #include "target-riscv-smt/vector/classes.h"
 
+// Precedes a loop over host vectors: there are too few for unrolling to pay.
+#define RVV_LOOP _Pragma("GCC unroll 1")
+
 // An operation on vectors a (vs2) and b (vs1 or the scalar). x is its context.
 #define RVV_OP(...)                                                         \
   []([[maybe_unused]] auto a, [[maybe_unused]] auto b,                      \
@@ -123,7 +126,7 @@ HWY_INLINE hn::Vec<D> LoadSource1(D d, uint64_t src1, size_t first) {
   if constexpr (kScalar) {
     return hn::Set(d, static_cast<hn::TFromD<D>>(src1));
   } else {
-    return LoadRegister(d, AsRegister(src1), first);
+    return LoadLanes(d, AsRegister(src1), first);
   }
 }
 
@@ -147,22 +150,12 @@ struct Chunk {
 // Stores compute(chunk), a vector of D, to the active elements of vd from
 // `start` on. Returns as an RVV_MAY_STOP kernel does.
 template <class D, class F>
-HWY_INLINE uint64_t ForEachVector(D d, const Walk& walk, const F& compute,
-                                  size_t start = 0) {
+HWY_INLINE uint64_t ForEachBlended(D d, const Walk& walk, const F& compute,
+                                   size_t start) {
   constexpr size_t kN = kLanes<D>;
-  size_t i = start / kN * kN;
-  if (HWY_LIKELY(walk.mask == nullptr && i == start)) {
-    _Pragma("GCC unroll 1") for (; i + kN <= walk.vl; i += kN) {
-      Chunk chunk = {.first = i, .active = ~uint64_t{0}, .partial = false};
-      const hn::Vec<D> result = compute(chunk);
-      if (HWY_UNLIKELY(chunk.refused)) {
-        return i;
-      }
-      StoreLanes(result, d, walk.vd, i);
-    }
-  }
-  _Pragma("GCC unroll 1") for (; i < walk.vl; i += kN) {
-    const uint64_t started = i < start ? ~LowBits(start - i) : ~uint64_t{0};
+  uint64_t started = ~uint64_t{0} << (start % kN);
+  RVV_LOOP
+  for (size_t i = start / kN * kN; i < walk.vl; i += kN) {
     Chunk chunk = {.first = i,
                    .active = ActiveBits(walk.mask, i, walk.vl) & started,
                    .partial = true};
@@ -170,15 +163,35 @@ HWY_INLINE uint64_t ForEachVector(D d, const Walk& walk, const F& compute,
     if (HWY_UNLIKELY(chunk.refused)) {
       return i;
     }
-    auto old = LoadRegister(d, walk.vd, i);
+    auto old = LoadLanes(d, walk.vd, i);
     if (HWY_UNLIKELY(walk.control & RVV_MASKED_OFF_ONES)) {
       const auto body = ToMask(d, LowBits(walk.vl - i) & started);
       old = hn::Or(old, hn::VecFromMask(d, body));
     }
     StoreLanes(hn::IfThenElse(ToMask(d, chunk.active), result, old), d, walk.vd,
                i);
+    started = ~uint64_t{0};
   }
   return RVV_FINISHED;
+}
+
+// The same from element 0, with no blending where all are active.
+template <class D, class F>
+HWY_INLINE uint64_t ForEachVector(D d, const Walk& walk, const F& compute) {
+  const size_t dense = walk.mask == nullptr ? walk.vl / kLanes<D> * kLanes<D> : 0;
+  RVV_LOOP
+  for (size_t i = 0; i < dense; i += kLanes<D>) {
+    Chunk chunk = {.first = i, .active = ~uint64_t{0}, .partial = false};
+    const hn::Vec<D> result = compute(chunk);
+    if (HWY_UNLIKELY(chunk.refused)) {
+      return i;
+    }
+    StoreLanes(result, d, walk.vd, i);
+  }
+  if (HWY_LIKELY(dense == walk.vl)) {
+    return RVV_FINISHED;
+  }
+  return ForEachBlended(d, walk, compute, dense / kLanes<D> * kLanes<D>);
 }
 
 // For results that are computed in lanes twice as wide, half a vector at a time.
@@ -200,7 +213,8 @@ HWY_INLINE hn::Vec<D> InHalves(D d, Chunk& chunk, const F& compute) {
 // Stores compute(first, active), 64 bits at a time, to the mask register vd.
 template <class F>
 HWY_INLINE uint64_t ForEachMaskWord(const Walk& walk, const F& compute) {
-  _Pragma("GCC unroll 1") for (size_t i = 0; i < walk.vl; i += 64) {
+  RVV_LOOP
+  for (size_t i = 0; i < walk.vl; i += 64) {
     Chunk chunk = {.first = i,
                    .active = ActiveBits(walk.mask, i, walk.vl),
                    .partial = true};
@@ -224,7 +238,8 @@ HWY_INLINE uint64_t ForEachMask(D d, const Walk& walk, const F& compute) {
   return ForEachMaskWord(walk, [&](Chunk& word) SIMD_LAMBDA {
     const size_t count = HWY_MIN(walk.vl - word.first, 64);
     uint64_t bits = 0;
-    _Pragma("GCC unroll 1") for (size_t i = 0; i < count; i += kLanes<D>) {
+    RVV_LOOP
+    for (size_t i = 0; i < count; i += kLanes<D>) {
       Chunk chunk = {
           .first = word.first + i, .active = word.active >> i, .partial = true};
       bits |= ToBits(d, compute(chunk)) << i;
@@ -238,7 +253,7 @@ template <size_t kWidth, class T>
 HWY_INLINE void StoreFirstElement(void* vd, T value) {
   const Tag<hwy::MakeUnsigned<T>, kWidth> d;
   const auto splat = hn::Set(d, static_cast<hwy::MakeUnsigned<T>>(value));
-  StoreLanes(hn::IfThenElse(hn::FirstN(d, 1), splat, LoadRegister(d, vd)), d,
+  StoreLanes(hn::IfThenElse(hn::FirstN(d, 1), splat, LoadLanes(d, vd)), d,
              vd);
 }
 

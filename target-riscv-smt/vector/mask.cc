@@ -40,17 +40,18 @@ uint64_t MarkFirst(void* vd, const void* vs2, uint64_t /*src1*/, uint64_t vl,
   });
 }
 
-HWY_MAYBE_UNUSED uint64_t Count(void* /*vd*/, const void* vs2, uint64_t /*src1*/,
+uint64_t Count(void* /*vd*/, const void* vs2, uint64_t /*src1*/,
                                 uint64_t vl, const void* mask,
                                 uint64_t /*control*/) {
   uint64_t count = 0;
-  _Pragma("GCC unroll 1") for (size_t i = 0; i < vl; i += 64) {
+  RVV_LOOP
+  for (size_t i = 0; i < vl; i += 64) {
     count += std::popcount(MaskWord(vs2, i) & ActiveBits(mask, i, vl));
   }
   return count;
 }
 
-HWY_MAYBE_UNUSED uint64_t FindFirst(void* /*vd*/, const void* vs2,
+uint64_t FindFirst(void* /*vd*/, const void* vs2,
                                     uint64_t /*src1*/, uint64_t vl,
                                     const void* mask, uint64_t /*control*/) {
   for (size_t i = 0; i < vl; i += 64) {

@@ -5,7 +5,7 @@
 #define HWY_TARGET_INCLUDE "target-riscv-smt/vector/permute.cc"
 #include "hwy/foreach_target.h"
 // This must follow foreach_target.h, which includes this file once a target.
-#include "target-riscv-smt/vector/loop-inl.h"
+#include "target-riscv-smt/vector/integer-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace rvv::HWY_NAMESPACE {
@@ -29,7 +29,7 @@ struct SlideUp {
   static HWY_INLINE void Run(D d, const Walk& walk, const void* vs2,
                              uint64_t offset) {
     if (offset < walk.vl) {
-      ForEachVector(
+      ForEachBlended(
           d, walk,
           [&](Chunk& chunk) SIMD_LAMBDA {
             return LoadShifted(d, vs2, static_cast<ptrdiff_t>(chunk.first - offset));
@@ -91,24 +91,15 @@ HWY_INLINE hn::Vec<D> LookUp(D d, const void* table, size_t size,
   const auto lanes =
       hn::IndicesFromVec(d, hn::And(indices, hn::Set(d, kLanes<D> - 1)));
   const size_t reach = sizeof(T) == 1 ? HWY_MIN(size, 256) : size;
-  auto result = hn::TableLookupLanes(LoadRegister(d, table), lanes);
-  _Pragma("GCC unroll 1") for (size_t i = kLanes<D>; i < reach; i += kLanes<D>) {
+  auto result = hn::TableLookupLanes(LoadLanes(d, table), lanes);
+  RVV_LOOP
+  for (size_t i = kLanes<D>; i < reach; i += kLanes<D>) {
     result = hn::IfThenElse(
         hn::Lt(indices, hn::Set(d, static_cast<T>(i))), result,
-        hn::TableLookupLanes(LoadRegister(d, table, i), lanes));
+        hn::TableLookupLanes(LoadLanes(d, table, i), lanes));
   }
   return hn::IfThenElseZero(
       hn::Le(indices, hn::Set(d, static_cast<T>(reach - 1))), result);
-}
-
-// A vector whose lanes are lane(0), lane(1) and so on.
-template <class D, class F>
-HWY_INLINE hn::Vec<D> FromLanes(D d, const F& lane) {
-  std::array<hn::TFromD<D>, kLanes<D>> lanes{};
-  _Pragma("GCC unroll 8") for (size_t i = 0; i < lanes.size(); ++i) {
-    lanes[i] = lane(i);
-  }
-  return hn::LoadU(d, lanes.data());
 }
 
 template <bool kIndex16>
@@ -117,22 +108,35 @@ struct Gather {
   static HWY_INLINE void Run(D d, const Walk& walk, const void* vs2,
                              uint64_t vs1) {
     using T = hn::TFromD<D>;
+    using Index = std::conditional_t<kIndex16, uint16_t, T>;
     const size_t vlmax = Vlmax(walk.control);
-    ForEachVector(d, walk, [&](Chunk& chunk) SIMD_LAMBDA {
-      if constexpr (!kIndex16 || sizeof(T) == 2) {
-        return LookUp(d, vs2, vlmax, LoadSource1<false>(d, vs1, chunk.first));
-      } else if constexpr (sizeof(T) > 2) {
-        const hn::Rebind<uint16_t, D> d16;
-        return LookUp(d, vs2, vlmax,
-                      hn::PromoteTo(d, LoadSource1<false>(d16, vs1, chunk.first)));
-      } else {
-        const auto* indices =
-            static_cast<const uint16_t*>(AsRegister(vs1)) + chunk.first;
-        return FromLanes(d, [&](size_t i) SIMD_LAMBDA {
-          return indices[i] < vlmax ? static_cast<const T*>(vs2)[indices[i]] : 0;
+    if constexpr (sizeof(Index) <= sizeof(T)) {
+      // Each vector of the result costs one lookup for each vector of vs2.
+      if (vlmax <= kLanes<D> * kLanes<D> / 2) {
+        ForEachVector(d, walk, [&](Chunk& chunk) SIMD_LAMBDA {
+          const auto indices =
+              LoadSource1<false>(hn::Rebind<Index, D>(), vs1, chunk.first);
+          return LookUp(d, vs2, vlmax, Extend(d, indices));
         });
+        return;
       }
-    });
+    }
+    const auto* indices = static_cast<const Index*>(AsRegister(vs1));
+    T* const vd = static_cast<T*>(walk.vd);
+    const auto element = [&](size_t i) SIMD_LAMBDA {
+      return indices[i] < vlmax ? static_cast<const T*>(vs2)[indices[i]] : T{0};
+    };
+    if (walk.mask == nullptr) {
+#pragma GCC unroll 4
+      for (size_t i = 0; i < walk.vl; ++i) {
+        vd[i] = element(i);
+      }
+      return;
+    }
+    const T ones = walk.control & RVV_MASKED_OFF_ONES ? hwy::LimitsMax<T>() : 0;
+    for (size_t i = 0; i < walk.vl; ++i) {
+      vd[i] = MaskBits(walk.mask, i) & 1 ? element(i) : vd[i] | ones;
+    }
   }
 };
 
@@ -203,7 +207,7 @@ uint64_t Compress(void* vd, const void* vs2, uint64_t vs1, uint64_t vl,
     uint64_t chosen =
         ActiveBits(AsRegister(vs1), i, vl) & LowBits(kLanes<decltype(d)>);
     if constexpr (HWY_TARGET <= HWY_AVX3_DL) {
-      to += hn::CompressBlendedStore(LoadRegister(d, vs2, i), ToMask(d, chosen),
+      to += hn::CompressBlendedStore(LoadLanes(d, vs2, i), ToMask(d, chosen),
                                      d, to);
     } else {
       for (; chosen != 0; chosen &= chosen - 1) {
@@ -219,8 +223,9 @@ uint64_t MoveRegisters(void* vd, const void* vs2, uint64_t /*src1*/,
                        uint64_t bytes, const void* /*mask*/,
                        uint64_t /*control*/) {
   const Tag<uint8_t, kWidth> d;
-  _Pragma("GCC unroll 1") for (size_t i = 0; i < bytes; i += kWidth) {
-    StoreLanes(LoadRegister(d, vs2, i), d, vd, i);
+  RVV_LOOP
+  for (size_t i = 0; i < bytes; i += kWidth) {
+    StoreLanes(LoadLanes(d, vs2, i), d, vd, i);
   }
   return 0;
 }

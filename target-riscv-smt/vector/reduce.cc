@@ -30,7 +30,8 @@ HWY_INLINE hn::TFromD<D> Fold(D d, hn::TFromD<D> first, hn::TFromD<D> neutral,
                               size_t vl, const void* mask, const F& load) {
   const auto filler = hn::Set(d, neutral);
   auto folded = hn::IfThenElse(hn::FirstN(d, 1), hn::Set(d, first), filler);
-  _Pragma("GCC unroll 1") for (size_t i = 0; i < vl; i += kLanes<D>) {
+  RVV_LOOP
+  for (size_t i = 0; i < vl; i += kLanes<D>) {
     auto v = load(i);
     if (mask != nullptr || i + kLanes<D> > vl) {
       v = hn::IfThenElse(ToMask(d, ActiveBits(mask, i, vl)), v, filler);
@@ -55,7 +56,7 @@ uint64_t IntegerReduction(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
         vd, Fold<Op>(d, first, kIdempotent ? first : 0, vl, mask,
                      [&](size_t i) SIMD_LAMBDA {
                        return Extend(
-                           d, LoadRegister(hn::Rebind<TA, decltype(d)>(), vs2, i));
+                           d, LoadLanes(hn::Rebind<TA, decltype(d)>(), vs2, i));
                      }));
   }
   return 0;
@@ -84,7 +85,7 @@ uint64_t FloatExtreme(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
 
   const T best = Fold<Op>(d, key(first), key(first), vl, mask,
                           [&](size_t i) SIMD_LAMBDA {
-    const auto bits = LoadRegister(d, vs2, i);
+    const auto bits = LoadLanes(d, vs2, i);
     const auto size = hn::AndNot(hn::SignBit(d), bits);
     nans |= ToBits(d, hn::Gt(size, hn::Set(d, kInfinity))) &
             ActiveBits(mask, i, vl);

@@ -177,9 +177,30 @@ static uint32_t random_access(Random *random, Program *program, uint32_t vtype)
            vd << 7 | (store ? 0x27 : 0x07);
 }
 
+static uint32_t random_scalar_float(Random *random, int float_bytes)
+{
+    /* Add, subtract, multiply, divide, square root, and the two conversions. */
+    static const uint32_t funct5[] = { 0, 1, 2, 3, 11, 8, 26 };
+    uint32_t format = float_bytes == 2 ? 2 : float_bytes / 8;
+    uint32_t word = (ONE_IN(4) ? random_below(random, 3) : format) << 25;
+    uint32_t which = random_below(random, 11);
+
+    word |= (ONE_IN(4) ? random_below(random, 5) : 7) << 12;
+    word |= (A0 + random_below(random, 4)) << 7;
+    word |= (A0 + random_below(random, 4)) << 15;
+    if (which < 4 || which >= 7) {
+        word |= (A0 + random_below(random, 4)) << 20;
+    } else if (which > 4) {
+        word |= random_below(random, 4) << 20;
+    }
+    return which < 7 ? word | funct5[which] << 27 | 0x53
+                     : word | (A0 + random_below(random, 4)) << 27 |
+                           (0x43 + 4 * (which - 7));
+}
+
 static uint32_t random_scalar(Random *random)
 {
-    switch (random_below(random, 8)) {
+    switch (random_below(random, 7)) {
     case 0: /* csrwi vstart */
         return 0x00805073 | random_below(random, 32) << 15;
     case 1: /* csrwi frm */
@@ -188,8 +209,6 @@ static uint32_t random_scalar(Random *random)
         return 0xc20025f3;
     case 3: /* csrr a2, vlenb */
         return 0xc2202673;
-    case 4: /* fadd.s fa0, fa1, fa2, in a static or the dynamic rounding mode */
-        return 0x00c58553 | (ONE_IN(2) ? 7 : random_below(random, 5)) << 12;
     default: /* bltu a0, a1, the next instruction: ends a block. */
         return 0x00b56263;
     }
@@ -209,6 +228,8 @@ void random_program(Random *random, Program *program)
         if (ONE_IN(program->length ? 6 : 2)) {
             vtype = random_vtype(random, program->float_bytes);
             word = random_configure(random, vtype);
+        } else if (ONE_IN(8)) {
+            word = random_scalar_float(random, program->float_bytes);
         } else if (ONE_IN(8)) {
             word = random_scalar(random);
         } else if (program->index_bytes && !ONE_IN(3)) {
@@ -334,7 +355,8 @@ void random_state(Random *random, const Program *program, uint64_t arena,
     x[4] = random_address(random, arena);
     x[5] = random_address(random, arena);
     x[6] = strides[random_below(random, COUNT_OF(strides))];
-    x[7] = random_vtype(random, program->float_bytes);
+    x[7] = ONE_IN(2) ? program->first_vtype
+                     : random_vtype(random, program->float_bytes);
 
     *csrs = (Csrs){ .vtype = program->first_vtype };
     csrs->vl = ONE_IN(2) ? UINT32_MAX : x[0];
