@@ -5,8 +5,8 @@
  *     VTYPE SHORT HALF BYTES WORD WORD WORD WORD
  *
  * where vl is VLMAX - SHORT, and the registers hold values of BYTES: floats of
- * the format whose 0.5 is HALF, or integers if that is 0. Each output is the best
- * nanoseconds per instruction, or "illegal".
+ * the format whose 0.5 is HALF, or integers if that is 0. Each output is the
+ * best nanoseconds per instruction, or "illegal".
  */
 
 #include <setjmp.h>
@@ -53,36 +53,38 @@ static void fill(const Case *c, size_t vlenb)
     }
 }
 
-static __attribute__((noinline)) double seconds(const Case *c, void *code, long rounds)
+static __attribute__((noinline)) double seconds(const Case *c, void *code,
+                                                long rounds)
 {
-    uint64_t scalar = c->bytes < 8 ? c->half | UINT64_MAX << 8 * c->bytes : c->half;
+    uint64_t scalar =
+        c->bytes < 8 ? c->half | UINT64_MAX << 8 * c->bytes : c->half;
     struct timespec start;
     struct timespec end;
 
     clock_gettime(CLOCK_MONOTONIC, &start);
-    __asm__ volatile("csrr t0, vlenb\n"
-                     "slli t0, t0, 3\n"
-                     "mv t1, %[registers]\n"
-                     ".irp reg, v0, v8, v16, v24\n"
-                     "vl8re8.v \\reg, (t1)\n"
-                     "add t1, t1, t0\n"
-                     ".endr\n"
-                     "vsetvl t1, zero, %[vtype]\n"
-                     "sub t1, t1, %[vl_short]\n"
-                     "mv t0, %[rounds]\n"
-                     "fmv.d.x fa0, %[scalar]\n"
-                     "li a0, 3\n"
-                     "mv a1, %[memory]\n"
-                     "li a2, 64\n"
-                     "mv a4, %[vtype]\n"
-                     "jalr %[code]\n"
-                     :
-                     : [registers] "r"(registers), [vtype] "r"(c->vtype),
-                       [vl_short] "r"(c->vl_short), [rounds] "r"(rounds),
-                       [scalar] "r"(scalar), [memory] "r"(memory),
-                       [code] "r"(code)
-                     : "ra", "t0", "t1", "a0", "a1", "a2", "a3", "a4", "fa0",
-                       "fa3", "vl", "vtype", "memory");
+    __asm__ volatile(
+        "csrr t0, vlenb\n"
+        "slli t0, t0, 3\n"
+        "mv t1, %[registers]\n"
+        ".irp reg, v0, v8, v16, v24\n"
+        "vl8re8.v \\reg, (t1)\n"
+        "add t1, t1, t0\n"
+        ".endr\n"
+        "vsetvl t1, zero, %[vtype]\n"
+        "sub t1, t1, %[vl_short]\n"
+        "mv t0, %[rounds]\n"
+        "fmv.d.x fa0, %[scalar]\n"
+        "li a0, 3\n"
+        "mv a1, %[memory]\n"
+        "li a2, 64\n"
+        "mv a4, %[vtype]\n"
+        "jalr %[code]\n"
+        :
+        : [registers] "r"(registers), [vtype] "r"(c->vtype),
+          [vl_short] "r"(c->vl_short), [rounds] "r"(rounds),
+          [scalar] "r"(scalar), [memory] "r"(memory), [code] "r"(code)
+        : "ra", "t0", "t1", "a0", "a1", "a2", "a3", "a4", "fa0", "fa3", "vl",
+          "vtype", "memory");
     clock_gettime(CLOCK_MONOTONIC, &end);
     return (double)(end.tv_sec - start.tv_sec) +
            (double)(end.tv_nsec - start.tv_nsec) * 1e-9;

@@ -41,7 +41,8 @@ static uint8_t *weight_byte(int column, int k, int *shift)
     int tile = tiled(column, k) / (side * depth);
 
     *shift = tile % 2 * 4;
-    return &w_tiles[tile / 2 * side * depth + tiled(column, k) % (side * depth)];
+    return &w_tiles[tile / 2 * side * depth +
+                    tiled(column, k) % (side * depth)];
 }
 
 static float block_scale(const float *block, float greatest_step)
@@ -117,7 +118,8 @@ static void multiply_tile(int m, int n)
         for (int i = 0; i < side; i++) {
             for (int j = 0; j < side; j++) {
                 y[m + i][n + j] += (float)dots[i * side + j] *
-                                   x_scale[m + i][block] * w_scale[n + j][block];
+                                   x_scale[m + i][block] *
+                                   w_scale[n + j][block];
             }
         }
     }
@@ -132,7 +134,8 @@ static float plain_sum(int m, int n)
         int dot = 0;
 
         for (int k = block * BLOCK; k < (block + 1) * BLOCK; k++) {
-            dot += x_tiles[tiled(m, k)] * (int)lrintf(w[n][k] / w_scale[n][block]);
+            dot +=
+                x_tiles[tiled(m, k)] * (int)lrintf(w[n][k] / w_scale[n][block]);
         }
         sum += (float)dot * x_scale[m][block] * w_scale[n][block];
     }

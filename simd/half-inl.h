@@ -30,7 +30,8 @@ struct Fp16 {
       return hn::PromoteTo(df,
                            hn::BitCast(hn::Rebind<hwy::float16_t, DF>(), bits));
     } else {
-      return WidenByScaling(df, hn::PromoteTo(hn::RebindToUnsigned<DF>(), bits));
+      return WidenByScaling(df,
+                            hn::PromoteTo(hn::RebindToUnsigned<DF>(), bits));
     }
   }
 
@@ -72,8 +73,8 @@ struct Fp16 {
   static HWY_INLINE auto NarrowByAdding(DF df, hn::Vec<DF> v) {
     const hn::RebindToUnsigned<DF> du;
     const auto magnitude = hn::Min(hn::Abs(v), hn::Set(df, 0x1p16F));
-    const auto power = hn::Max(hn::And(magnitude, hn::Inf(df)),
-                               hn::Set(df, 0x1p-14F));
+    const auto power =
+        hn::Max(hn::And(magnitude, hn::Inf(df)), hn::Set(df, 0x1p-14F));
     const auto sum = hn::Add(magnitude, hn::Mul(power, hn::Set(df, 0x1p13F)));
     const auto exponent = hn::ShiftRight<13>(hn::Sub(
         hn::BitCast(du, power), hn::BitCast(du, hn::Set(df, 0x1p-14F))));

@@ -75,8 +75,9 @@ struct Block {
   }
 
   static HWY_INLINE Block Load(const void* from) {
-    return Make([&](size_t i)
-                    SIMD_LAMBDA { return LoadLanes(D(), from, i * kLanes<D>); });
+    return Make([&](size_t i) SIMD_LAMBDA {
+      return LoadLanes(D(), from, i * kLanes<D>);
+    });
   }
 
   hn::Vec<D> v[kVectors];

@@ -31,7 +31,8 @@ bool fdot_from_fp8(FdotForm form, void *sums, void *n, void *m,
     unsigned n_format = FIELD_EX64(fpmr, FPMR, F8S1);
     unsigned m_format = FIELD_EX64(fpmr, FPMR, F8S2);
 
-    /* QEMU keeps reserved formats, and the forms that clear a register's top. */
+    /* QEMU keeps reserved formats, and the forms that clear a register's top.
+     */
     if (n_format > 1 || m_format > 1 || simd_oprsz(desc) != fdot.bytes) {
         return false;
     }
@@ -51,5 +52,6 @@ bool fdot_from_fp16(void *sums, void *n, void *m, CPUARMState *env,
     Fdot fdot = describe(FDOT_FP16_TO_FP32, sums, n, m, env, desc, index);
 
     fdot.flush_sums = env->vfp.fpcr & (FPCR_FZ | FPCR_FIZ);
-    return !(env->vfp.fpcr & (FPCR_RMODE_MASK | FPCR_FZ16)) && fdot_on_host(&fdot);
+    return !(env->vfp.fpcr & (FPCR_RMODE_MASK | FPCR_FZ16)) &&
+           fdot_on_host(&fdot);
 }

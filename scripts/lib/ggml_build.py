@@ -19,7 +19,8 @@ FLAVOURS = {
 
 def cmake(source: Path, objects: Path, options: list[str]) -> None:
     options = ["-GNinja", "-DCMAKE_BUILD_TYPE=Release", "-DGGML_OPENMP=OFF",
-               "-DGGML_CPU_REPACK=OFF", "-DGGML_CCACHE=OFF", *options]
+               "-DGGML_CPU_REPACK=OFF", "-DGGML_CCACHE=OFF",
+               "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *options]
     stamp = objects / ".configured"
     if not stamp_is(stamp, repr(options)):
         say(f"Configuring {objects.name}")

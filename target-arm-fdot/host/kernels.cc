@@ -123,7 +123,8 @@ struct Fp8ToFp16 {
     const auto bits = hn::BitCast(du, Fp8Dot(DD(), fdot, wide, n, m, refused));
     // Round to odd again, so that going through binary32 rounds nothing.
     const auto low = hn::Set(du, (uint64_t{1} << 29) - 1);
-    const auto odd = hn::AndNot(low, hn::Or(bits, hn::Add(hn::And(bits, low), low)));
+    const auto odd =
+        hn::AndNot(low, hn::Or(bits, hn::Add(hn::And(bits, low), low)));
     auto total = hn::DemoteTo(df, hn::BitCast(DD(), odd));
     if (fdot.saturate) {
       const auto most = hn::Set(df, 65504);
@@ -152,9 +153,10 @@ struct Fp16ToFp32 {
                               Fp16::Widen(df, Halfword<16>(m)));
     // Only a subnormal sum can give a subnormal result.
     const auto tiny = hn::Lt(hn::Abs(old), hn::Set(df, 0x1p-126F));
-    refused |= fdot.flush_sums && !hn::AllFalse(df, hn::AndNot(IsZero(old), tiny));
-    return hn::BitCast(
-        D(), DefaultNans(df, fdot, hn::Add(old, hn::Add(low, high))));
+    refused |=
+        fdot.flush_sums && !hn::AllFalse(df, hn::AndNot(IsZero(old), tiny));
+    return hn::BitCast(D(),
+                       DefaultNans(df, fdot, hn::Add(old, hn::Add(low, high))));
   }
 };
 

@@ -27,7 +27,8 @@ static int print_insn(bfd_vma address, disassemble_info *info)
 
     /* The last instruction of a page or a buffer may have only two bytes. */
     if (info->read_memory_func(address, bytes, 2, info) ||
-        (bytes[0] & 3) != 3 || info->read_memory_func(address, bytes, 4, info) ||
+        (bytes[0] & 3) != 3 ||
+        info->read_memory_func(address, bytes, 4, info) ||
         !smt_decode(bfd_getl32(bytes), &insn)) {
         return print_insn_riscv64(address, info);
     }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Messages that tell a programmer why an instruction trapped or may surprise. */
+/* Messages that tell a programmer why an instruction trapped or may surprise.
+ */
 
 #ifndef SMT_EXPLAIN_EXPLAIN_H
 #define SMT_EXPLAIN_EXPLAIN_H

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What a legal matrix instruction's result may rest on without its author knowing. */
+/* What a legal matrix instruction's result may rest on without its author
+ * knowing. */
 
 #include "qemu/osdep.h"
 #include "smt/explain/explain.h"
@@ -21,7 +22,8 @@ static bool drops_subnormal(const Operands *o)
 {
     unsigned least_normal = o->form.bf16 ? 0x0080 : 0x0400;
 
-    for (unsigned at = 0; o->insn.op == SMT_FLOAT && at < o->form.vlenb; at += 2) {
+    for (unsigned at = 0; o->insn.op == SMT_FLOAT && at < o->form.vlenb;
+         at += 2) {
         if ((lduw_le_p(o->a + at) & 0x7fffU) - 1 < least_normal - 1 ||
             (lduw_le_p(o->b + at) & 0x7fffU) - 1 < least_normal - 1) {
             return true;
@@ -84,8 +86,9 @@ static const struct {
       "a dot product is outside int16, where a board may give another result" },
     { nibble_selects_nothing,
       "a mask nibble does not have exactly two bits set, and selects nothing" },
-    { ignores_frm, "frm is not nearest-even, but the result is rounded so; that "
-                   "is unconfirmed on boards" },
+    { ignores_frm,
+      "frm is not nearest-even, but the result is rounded so; that "
+      "is unconfirmed on boards" },
     { ignores_vl, "vl is below VLMAX, but whole registers are used; that is "
                   "unconfirmed on the A100" },
     { ignores_vill, "vill is set, and it runs as under e8,m1; that is "

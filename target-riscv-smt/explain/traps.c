@@ -30,7 +30,8 @@ void smt_note_vill(CPURISCVState *env, SmtVillCause cause, uint64_t vtype,
     env->vill_cause = cause;
     env->vill_vtype = vtype;
     env->vill_pc = env->pc;
-    /* A kernel asks for vill at each system call, so that case is kept quick. */
+    /* A kernel asks for vill at each system call, so that case is kept quick.
+     */
     if (ra && (int64_t)vtype >= 0 &&
         cpu_unwind_state_data(env_cpu(env), ra, unwound)) {
         env->vill_pc = unwound[0];
@@ -59,12 +60,14 @@ static void explain_vill(CPURISCVState *env, Explanation *why)
     if (env->vill_cause == SMT_VILL_RESET) {
         EXPLAIN(why, set_it, "vill is set, as no vsetvli has set a vtype yet");
     } else if (env->vill_cause == SMT_VILL_SYSTEM_CALL) {
-        EXPLAIN(why,
-                "after a system call, set vtype again with a vsetvli other than "
-                "\"vsetvli x0, x0\", and reload the vector registers",
-                "the system call at %s set vill", where);
+        EXPLAIN(
+            why,
+            "after a system call, set vtype again with a vsetvli other than "
+            "\"vsetvli x0, x0\", and reload the vector registers",
+            "the system call at %s set vill", where);
     } else if (env->vill_cause == SMT_VILL_KEPT_VL) {
-        EXPLAIN(why, "give that vsetvli a length, or keep the ratio of SEW to LMUL",
+        EXPLAIN(why,
+                "give that vsetvli a length, or keep the ratio of SEW to LMUL",
                 "\"vsetvli x0, x0, %s\" at %s changed VLMAX, which set vill",
                 vtype, where);
     } else if ((int64_t)env->vill_vtype < 0) {
@@ -86,7 +89,8 @@ static void explain_missing(const SmtInsn *insn, Explanation *why)
         EXPLAIN(why, "use -cpu spacemit-a100, which has it",
                 "this core lacks the instruction, which is in xsmtvdotii");
     } else {
-        EXPLAIN(why, "use -cpu spacemit-a60 or -cpu spacemit-a100, which have it",
+        EXPLAIN(why,
+                "use -cpu spacemit-a60 or -cpu spacemit-a100, which have it",
                 "this core lacks the instruction, which is in xsmtvdot");
     }
 }
@@ -201,7 +205,8 @@ static void explain_illegal(CPURISCVState *env, uint32_t word, Explanation *why)
     }
 }
 
-/* Returns NULL unless there is something to say. `address` is for misalignment. */
+/* Returns NULL unless there is something to say. `address` is for misalignment.
+ */
 static char *explain(CPURISCVState *env, bool misaligned, uint64_t address)
 {
     g_autoptr(GString) cause = g_string_new("");
@@ -209,7 +214,8 @@ static char *explain(CPURISCVState *env, bool misaligned, uint64_t address)
     Explanation why = { .cause = cause };
     uint32_t word;
 
-    if (cpu_memory_rw_debug(env_cpu(env), env->pc, &word, sizeof(word), false)) {
+    if (cpu_memory_rw_debug(env_cpu(env), env->pc, &word, sizeof(word),
+                            false)) {
         return NULL;
     }
     word = le32_to_cpu(word);
@@ -217,7 +223,8 @@ static char *explain(CPURISCVState *env, bool misaligned, uint64_t address)
         explain_illegal(env, word, &why);
     } else if (is_vector_access(word) &&
                spacemit_needs_aligned_elements(riscv_cpu_cfg(env))) {
-        EXPLAIN(&why, "align the data, or move it as bytes with vle8.v and vse8.v",
+        EXPLAIN(&why,
+                "align the data, or move it as bytes with vle8.v and vse8.v",
                 "this core needs vector elements naturally aligned, and one is "
                 "at 0x%" PRIx64,
                 address);
@@ -227,7 +234,8 @@ static char *explain(CPURISCVState *env, bool misaligned, uint64_t address)
     }
     instruction = smt_describe_instruction(env, env->pc, word);
     return g_strdup_printf("%s at %s\n  cause:  %s\n  remedy: %s\n",
-                           misaligned ? "misaligned access" : "illegal instruction",
+                           misaligned ? "misaligned access"
+                                      : "illegal instruction",
                            instruction, cause->str, why.remedy);
 }
 

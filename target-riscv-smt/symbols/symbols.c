@@ -29,7 +29,8 @@ static bool read_entry(GMappedFile *file, uint64_t table, uint64_t index,
     if (table > length || index >= (length - table) / size) {
         return false;
     }
-    memcpy(entry, g_mapped_file_get_contents(file) + table + index * size, size);
+    memcpy(entry, g_mapped_file_get_contents(file) + table + index * size,
+           size);
     return true;
 }
 
@@ -51,9 +52,9 @@ static void read_functions(Elf *elf, GMappedFile *file, const Elf64_Shdr *table,
 
         if ((type == STT_FUNC || label) && symbol.st_shndx != SHN_UNDEF &&
             symbol.st_shndx < SHN_LORESERVE && at < length) {
-            g_autofree char *name =
-                g_strndup(g_mapped_file_get_contents(file) + at,
-                          strnlen(g_mapped_file_get_contents(file) + at, length - at));
+            g_autofree char *name = g_strndup(
+                g_mapped_file_get_contents(file) + at,
+                strnlen(g_mapped_file_get_contents(file) + at, length - at));
             Function function = { symbol.st_value, symbol.st_size,
                                   g_intern_string(name) };
 
@@ -147,7 +148,8 @@ static const Function *function_at(const Elf *elf, uint64_t address)
             high = middle;
         }
     }
-    return function && function->size && address - function->start >= function->size
+    return function && function->size &&
+                   address - function->start >= function->size
                ? NULL
                : function;
 }
@@ -158,7 +160,8 @@ SmtSymbol smt_symbol_at(SmtPlace place)
     uint64_t address = place.address;
 
     for (size_t i = 0; elf && i < elf->segments->len; i++) {
-        const Elf64_Phdr *segment = &g_array_index(elf->segments, Elf64_Phdr, i);
+        const Elf64_Phdr *segment =
+            &g_array_index(elf->segments, Elf64_Phdr, i);
         const Function *function = function_at(elf, address);
 
         if (address - segment->p_vaddr < segment->p_memsz) {
@@ -199,7 +202,8 @@ SmtPlace smt_place_of(const void *host)
     const Elf *elf = path ? open_elf(path) : NULL;
 
     for (size_t i = 0; elf && i < elf->segments->len; i++) {
-        const Elf64_Phdr *segment = &g_array_index(elf->segments, Elf64_Phdr, i);
+        const Elf64_Phdr *segment =
+            &g_array_index(elf->segments, Elf64_Phdr, i);
 
         if (offset - segment->p_offset < segment->p_filesz) {
             return (SmtPlace){ g_intern_string(path),

@@ -81,7 +81,8 @@ HWY_INLINE Block<D, kSide * kSide> Product(const Block<D, kSide * kDepth>& a,
         }
         SIMD_UNROLL
         for (size_t i = part; i < Result::kVectors; i += Steps::kParts) {
-          sums.v[i] = accumulate(sums.v[i], RowsAt<kSide>(rows, i, step), column);
+          sums.v[i] =
+              accumulate(sums.v[i], RowsAt<kSide>(rows, i, step), column);
         }
       }
     }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Direct calls from translated code to kernels that are chosen at translation. */
+/* Direct calls from translated code to kernels that are chosen at translation.
+ */
 
 #include "tcg/tcg-temp-internal.h"
 
@@ -36,9 +37,8 @@ QEMU_BUILD_BUG_ON(sizeof(void *) != sizeof(uint64_t));
 #define KERNEL_INFO(RESULT, COUNT)                                             \
     { .name = "smt_kernel",                                                    \
       .flags = TCG_CALL_NO_RWG,                                                \
-      .typemask =                                                              \
-          dh_typemask(RESULT, 0) |                                             \
-          (dh_typecode_i64 * 01111110 & MAKE_64BIT_MASK(3, 3 * (COUNT))) }
+      .typemask = dh_typemask(RESULT, 0) | (dh_typecode_i64 * 01111110 &       \
+                                            MAKE_64BIT_MASK(3, 3 * (COUNT))) }
 
 /* Takes 3, 4 or 6 arguments. With 3 there can be no result. */
 static void gen_kernel_call(void *kernel, TCGv_i64 result, const Argument *args,
@@ -62,7 +62,8 @@ static void gen_kernel_call(void *kernel, TCGv_i64 result, const Argument *args,
         tcg_gen_call3(kernel, &info3, NULL, t[0], t[1], t[2]);
     } else if (count == 4) {
         tcg_gen_call4(kernel, result ? &result4 : &info4,
-                      result ? tcgv_i64_temp(result) : NULL, t[0], t[1], t[2], t[3]);
+                      result ? tcgv_i64_temp(result) : NULL, t[0], t[1], t[2],
+                      t[3]);
     } else {
         tcg_gen_call6(kernel, &info6, tcgv_i64_temp(result), t[0], t[1], t[2],
                       t[3], t[4], t[5]);

@@ -58,7 +58,8 @@ static void gen_set_vl(DisasContext *s, int rd, TCGv avl)
 }
 
 /* vsetvl with the vtype that is already set changes only vl. */
-static bool gen_vsetvl_same_vtype(DisasContext *s, uint32_t word, int rd, int rs1)
+static bool gen_vsetvl_same_vtype(DisasContext *s, uint32_t word, int rd,
+                                  int rs1)
 {
     TCGLabel *same = gen_new_label();
     TCGv vtype = tcg_temp_new();

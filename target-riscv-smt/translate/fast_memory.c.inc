@@ -126,8 +126,8 @@ static void gen_host_address(DisasContext *s, const VectorAccess *a,
 static void gen_host_address(DisasContext *s, const VectorAccess *a,
                              TCGv_i64 host, TCGLabel *miss)
 {
-    intptr_t tlb = (char *)cpu_tlb_fast(s->cs, (int)s->mem_idx) -
-                   (char *)cpu_env(s->cs);
+    intptr_t tlb =
+        (char *)cpu_tlb_fast(s->cs, (int)s->mem_idx) - (char *)cpu_env(s->cs);
     TCGv_i64 address = read_gpr(s, a->rs1);
     TCGv_i64 entry = tcg_temp_ebb_new_i64();
     TCGv_i64 field = tcg_temp_ebb_new_i64();
@@ -188,7 +188,8 @@ static void gen_copy_in_page(DisasContext *s, const VectorAccess *a,
 #ifdef CONFIG_PLUGIN
     if (s->base.plugin_enabled) {
         tcg_gen_ld_i64(host, tcg_env,
-                       offsetof(CPUState, neg.plugin_mem_cbs) - sizeof(CPUState));
+                       offsetof(CPUState, neg.plugin_mem_cbs) -
+                           sizeof(CPUState));
         tcg_gen_brcondi_i64(TCG_COND_NE, host, 0, miss);
     }
 #endif
@@ -237,8 +238,7 @@ static TCGv_i64 gen_access_memory(DisasContext *s, const VectorAccess *a)
     access = FIELD_DP64(access, ACCESS, MISALIGNED, a->misaligned);
     access = FIELD_DP64(access, ACCESS, MMU_INDEX, s->mem_idx);
     gen_kernel_call(rvv_access_memory, count,
-                    (Argument[]){ in_env(),
-                                  in_constant((uintptr_t)kernel),
+                    (Argument[]){ in_env(), in_constant((uintptr_t)kernel),
                                   in_value(read_gpr(s, a->rs1)), operand,
                                   in_value(count), in_constant(access) },
                     6);
@@ -254,9 +254,9 @@ static void gen_load_tail(DisasContext *s, const VectorAccess *a)
         tcg_temp_free_i64(count);
     } else if (s->vta && !a->of_mask && !a->whole_registers) {
         for (unsigned field = 0; field < a->fields; field++) {
-            gen_fill_after_vl(s,
-                              a->vd + field * a->group_bytes / s->cfg_ptr->vlenb,
-                              a->element_bytes * 8, a->group_bytes);
+            gen_fill_after_vl(
+                s, a->vd + field * a->group_bytes / s->cfg_ptr->vlenb,
+                a->element_bytes * 8, a->group_bytes);
         }
     }
 }

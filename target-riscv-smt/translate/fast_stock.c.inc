@@ -8,7 +8,8 @@
 
 typedef enum { STOCK_ILLEGAL, STOCK_INLINE, STOCK_CALLS } StockCode;
 
-/* Translates the instruction as QEMU would in state `trial`, and undoes that. */
+/* Translates the instruction as QEMU would in state `trial`, and undoes that.
+ */
 static StockCode try_stock(DisasContext trial, uint32_t word)
 {
     TCGOp *mark = tcg_last_op();
@@ -24,7 +25,8 @@ static StockCode try_stock(DisasContext trial, uint32_t word)
     return code;
 }
 
-/* Emits QEMU's code on a side path. The block goes on even if that leaves it. */
+/* Emits QEMU's code on a side path. The block goes on even if that leaves it.
+ */
 static void gen_stock_aside(DisasContext *s, uint32_t word)
 {
     DisasContext aside = *s;

@@ -33,7 +33,7 @@ static bool find_window(CPUState *cpu, uint64_t address, bool store,
 #else
 /* Anything special about a page puts flags beside its address in the TLB. */
 static bool peek_window(CPUState *cpu, uint64_t address, bool store,
-                            int mmu_index, RvvWindow *window)
+                        int mmu_index, RvvWindow *window)
 {
     const CPUTLBDescFast *tlb = cpu_tlb_fast(cpu, mmu_index);
     uint64_t page = address & TARGET_PAGE_MASK;
@@ -44,7 +44,8 @@ static bool peek_window(CPUState *cpu, uint64_t address, bool store,
         return false;
     }
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): so the TLB works. */
-    *window = (RvvWindow){ page, TARGET_PAGE_SIZE, (void *)(page + entry->addend) };
+    *window =
+        (RvvWindow){ page, TARGET_PAGE_SIZE, (void *)(page + entry->addend) };
     return true;
 }
 
@@ -90,10 +91,11 @@ uint64_t rvv_access_memory(CPURISCVState *env, RvvTransferKernel *kernel,
 #endif
     /* Only an active element's page may be entered into the TLB. */
     peek_window(env_cpu(env), base, store, mmu_index, &transfer.window);
-    for (next = kernel(&transfer, 0); next < vl; next = kernel(&transfer, next)) {
+    for (next = kernel(&transfer, 0); next < vl;
+         next = kernel(&transfer, next)) {
         if (transfer.missed - transfer.window.start < transfer.window.size ||
-            !find_window(env_cpu(env), transfer.missed, store, mmu_index, GETPC(),
-                         &transfer.window)) {
+            !find_window(env_cpu(env), transfer.missed, store, mmu_index,
+                         GETPC(), &transfer.window)) {
             return next;
         }
     }

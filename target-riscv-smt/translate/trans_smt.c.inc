@@ -30,8 +30,8 @@ static void gen_review(DisasContext *s, uint32_t word)
     tcg_gen_extu_tl_i64(wide_pc, pc);
     tcg_gen_extu_i32_i64(vl, cpu_vl);
     gen_kernel_call(smt_review, NULL,
-                    (Argument[]){ in_env(), in_constant(word), in_value(wide_pc),
-                                  in_value(vl) },
+                    (Argument[]){ in_env(), in_constant(word),
+                                  in_value(wide_pc), in_value(vl) },
                     4);
 }
 

@@ -46,7 +46,8 @@ static bool decode_fast_vector(DisasContext *s, uint32_t word)
     if (opcode == OPCODE_OP_V && extract32(word, 12, 3) == RVV_CONFIGURE) {
         return gen_fast_vsetvl(s, word);
     }
-    /* QEMU resumes instructions, and marks the state dirty for the first time. */
+    /* QEMU resumes instructions, and marks the state dirty for the first time.
+     */
     if (!s->vstart_eq_zero || s->mstatus_vs != EXT_STATUS_DIRTY) {
         return false;
     }

@@ -49,7 +49,7 @@ static CPURISCVState *find_thread(CPURISCVState *env, pid_t tid)
     if (tid == 0) {
         return env;
     }
-    CPU_FOREACH(cpu) {
+    CPU_FOREACH (cpu) {
         if (get_task_state(cpu) && get_task_state(cpu)->ts_tid == tid) {
             return cpu_env(cpu);
         }
@@ -82,7 +82,8 @@ static abi_long get_affinity(CPURISCVState *env, pid_t tid, uint32_t size,
     if (size == 0 || size % sizeof(harts)) {
         return -TARGET_EINVAL;
     }
-    WITH_QEMU_LOCK_GUARD(&qemu_cpu_list_lock) {
+    WITH_QEMU_LOCK_GUARD(&qemu_cpu_list_lock)
+    {
         thread = find_thread(env, tid);
         harts = thread ? thread_harts(thread) : starting_harts(env);
     }

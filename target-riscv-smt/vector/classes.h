@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// The instruction classes. Each knows its opcodes, and has no kernel for others.
+// The instruction classes. Each knows its opcodes, and has no kernel for
+// others.
 
 #ifndef SMT_VECTOR_CLASSES_H
 #define SMT_VECTOR_CLASSES_H

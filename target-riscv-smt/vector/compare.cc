@@ -17,13 +17,14 @@ template <size_t kWidth, class Format, bool kHasScalar, class Op>
 uint64_t FloatCompare(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
                       const void* mask, uint64_t control) {
   const Tag<typename Format::Host, kWidth> df;
-  return ForEachMask(df, {vd, vl, mask, control}, [&](Chunk& chunk) SIMD_LAMBDA {
-    const auto a = LoadFloats<Format>(df, vs2, chunk);
-    const auto b = LoadFloats<Format, kHasScalar>(df, src1, chunk);
-    chunk.refused = (control & RVV_INVALID) == 0 &&
-                    !AllActive(df, hn::Not(hn::IsEitherNaN(a, b)), chunk);
-    return Op()(a, b, chunk);
-  });
+  return ForEachMask(
+      df, {vd, vl, mask, control}, [&](Chunk& chunk) SIMD_LAMBDA {
+        const auto a = LoadFloats<Format>(df, vs2, chunk);
+        const auto b = LoadFloats<Format, kHasScalar>(df, src1, chunk);
+        chunk.refused = (control & RVV_INVALID) == 0 &&
+                        !AllActive(df, hn::Not(hn::IsEitherNaN(a, b)), chunk);
+        return Op()(a, b, chunk);
+      });
 }
 
 template <size_t kWidth, class Op>

@@ -58,7 +58,8 @@ HWY_INLINE hn::Vec<DF> RoundToWhole(DF df, hn::Vec<DF> v, uint64_t mode) {
 template <size_t kWidth, class T, class Format>
 uint64_t ToInteger(void* vd, const void* vs2, uint64_t /*src1*/, uint64_t vl,
                    const void* mask, uint64_t control) {
-  using Host = std::common_type_t<typename Whole<T>::Host, typename Format::Host>;
+  using Host =
+      std::common_type_t<typename Whole<T>::Host, typename Format::Host>;
   using Bits = hwy::MakeUnsigned<T>;
   constexpr auto kLeast = static_cast<Host>(hwy::LimitsMin<T>());
   constexpr auto kBeyond = static_cast<Host>(hwy::LimitsMax<T>() / 2 + 1) * 2;
@@ -81,8 +82,8 @@ uint64_t ToInteger(void* vd, const void* vs2, uint64_t /*src1*/, uint64_t vl,
           return hn::TruncateTo(hn::Rebind<Bits, decltype(df)>(),
                                 hn::BitCast(du, hn::ConvertTo(di, whole)));
         } else {
-          return hn::BitCast(du,
-                             hn::ConvertTo(hn::Rebind<T, decltype(df)>(), whole));
+          return hn::BitCast(
+              du, hn::ConvertTo(hn::Rebind<T, decltype(df)>(), whole));
         }
       });
 }

@@ -20,7 +20,8 @@ HWY_INLINE V Round(V floor, V fraction, V half, const X& x) {
   const auto any = [&](V v) SIMD_LAMBDA { return hn::Ne(v, x.Set(0)); };
   auto up = any(hn::And(fraction, half));
   if (x.vxrm == kHalfEven) {
-    up = hn::And(up, any(hn::Or(hn::AndNot(half, fraction), hn::And(floor, one))));
+    up = hn::And(up,
+                 any(hn::Or(hn::AndNot(half, fraction), hn::And(floor, one))));
   } else if (x.vxrm == kTruncate) {
     return floor;
   } else if (x.vxrm == kOdd) {

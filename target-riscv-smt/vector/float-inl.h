@@ -125,9 +125,9 @@ template <class V>
 HWY_INLINE auto IsExactProduct(V a, V b) {
   using Limits = std::numeric_limits<hn::TFromV<V>>;
   const V product = hn::Mul(a, b);
-  const auto large = hn::Ge(
-      hn::Abs(product),
-      hn::Set(hn::DFromV<V>(), Limits::min() / Limits::epsilon() * 4));
+  const auto large =
+      hn::Ge(hn::Abs(product),
+             hn::Set(hn::DFromV<V>(), Limits::min() / Limits::epsilon() * 4));
   return hn::And(IsZero(hn::MulSub(a, b, product)),
                  hn::Or(large, hn::Or(IsZero(a), IsZero(b))));
 }
@@ -160,13 +160,14 @@ HWY_INLINE auto RaisesNothingNew(DF df, V a, V b, V c, V result,
   const V rounded = Format::Widen(df, Format::Narrow(df, result));
 
   auto safe = hn::And(Op::IsExact(a, b, c, result), hn::Eq(rounded, result));
-  safe = hn::Or(safe, hn::AndNot(hn::Or(nan, hn::Or(tiny, huge)), set(RVV_INEXACT)));
+  safe = hn::Or(safe,
+                hn::AndNot(hn::Or(nan, hn::Or(tiny, huge)), set(RVV_INEXACT)));
   // BF16's subnormals are those of binary32, so they would be rounded twice.
   if constexpr (!std::is_same_v<Format, B16>) {
     safe = hn::Or(safe, hn::And(tiny, set(RVV_INEXACT | RVV_UNDERFLOW)));
   }
-  safe = hn::Or(safe, hn::And(hn::AndNot(pole, huge),
-                              set(RVV_INEXACT | RVV_OVERFLOW)));
+  safe = hn::Or(
+      safe, hn::And(hn::AndNot(pole, huge), set(RVV_INEXACT | RVV_OVERFLOW)));
   safe = hn::Or(safe, hn::And(hn::And(pole, huge), set(RVV_DIVIDE_BY_ZERO)));
   const auto infinite_input =
       hn::Or(hn::IsInf(a), hn::Or(hn::IsInf(b), hn::IsInf(c)));
@@ -229,7 +230,8 @@ struct FloatKernel {
 
   template <bool kCareful>
   static HWY_INLINE auto Compute(const void* vd, const void* vs2, uint64_t src1,
-                                 bool has_scalar, uint64_t flags, Chunk& chunk) {
+                                 bool has_scalar, uint64_t flags,
+                                 Chunk& chunk) {
     const auto a = LoadFloats<FA>(DF(), vs2, chunk);
     auto b = a;
     auto c = a;
@@ -269,8 +271,9 @@ struct FloatKernel {
         return stop;
       }
     }
-    return Careful(vd, vs2, src1, vl, mask,
-                   control | stop << kStartShift | (kHasScalar ? kScalarBit : 0));
+    return Careful(
+        vd, vs2, src1, vl, mask,
+        control | stop << kStartShift | (kHasScalar ? kScalarBit : 0));
   }
 };
 

@@ -23,7 +23,8 @@ uint64_t ExactKernel(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
         if constexpr (!Op::kUnary) {
           b = LoadFloats<Format, kHasScalar>(df, src1, chunk);
         }
-        chunk.refused |= !AllActive(df, Op::template Takes<Format>(a, b), chunk);
+        chunk.refused |=
+            !AllActive(df, Op::template Takes<Format>(a, b), chunk);
         return Format::Narrow(df, Op::Apply(a, b));
       });
 }
@@ -64,9 +65,9 @@ struct Estimate : FloatOp {
     constexpr Bits kStep = Bits{1}
                            << (Native<hn::TFromV<V>>::kFractionBits - 7);
     constexpr Bits kInterval = kRoot ? 2 * kStep : kStep;
-    const V middle = hn::BitCast(
-        df, hn::OrAnd(hn::Set(du, kInterval / 2), hn::BitCast(du, a),
-                      hn::Set(du, -kInterval)));
+    const V middle =
+        hn::BitCast(df, hn::OrAnd(hn::Set(du, kInterval / 2),
+                                  hn::BitCast(du, a), hn::Set(du, -kInterval)));
     const V value = hn::Div(hn::Set(df, 1), kRoot ? hn::Sqrt(middle) : middle);
     return hn::BitCast(
         df, hn::And(hn::Add(hn::BitCast(du, value), hn::Set(du, kStep / 2)),
@@ -82,23 +83,26 @@ uint64_t Classify(void* vd, const void* vs2, uint64_t /*src1*/, uint64_t vl,
   constexpr Bits kNormal = Bits{1} << Format::kFractionBits;
   constexpr Bits kInfinity = hwy::LimitsMax<Bits>() / 2 - (kNormal - 1);
   const Tag<Bits, kWidth> d;
-  return ForEachVector(d, {vd, vl, mask, control}, [&](Chunk& chunk) SIMD_LAMBDA {
-    const auto bits = LoadLanes(d, vs2, chunk.first);
-    const auto size = hn::AndNot(hn::SignBit(d), bits);
-    const auto negative = hn::Ne(size, bits);
-    auto result = hn::IfThenElse(negative, hn::Set(d, 8), hn::Set(d, 16));
-    const auto from = [&](Bits least, int if_negative, int if_not) SIMD_LAMBDA {
-      result = hn::IfThenElse(hn::Lt(size, hn::Set(d, least)), result,
-                              hn::IfThenElse(negative, hn::Set(d, 1 << if_negative),
-                                             hn::Set(d, 1 << if_not)));
-    };
-    from(1, 2, 5);
-    from(kNormal, 1, 6);
-    from(kInfinity, 0, 7);
-    from(kInfinity + 1, 8, 8);
-    from(kInfinity + kNormal / 2, 9, 9);
-    return result;
-  });
+  return ForEachVector(
+      d, {vd, vl, mask, control}, [&](Chunk& chunk) SIMD_LAMBDA {
+        const auto bits = LoadLanes(d, vs2, chunk.first);
+        const auto size = hn::AndNot(hn::SignBit(d), bits);
+        const auto negative = hn::Ne(size, bits);
+        auto result = hn::IfThenElse(negative, hn::Set(d, 8), hn::Set(d, 16));
+        const auto from = [&](Bits least, int if_negative,
+                              int if_not) SIMD_LAMBDA {
+          result = hn::IfThenElse(
+              hn::Lt(size, hn::Set(d, least)), result,
+              hn::IfThenElse(negative, hn::Set(d, 1 << if_negative),
+                             hn::Set(d, 1 << if_not)));
+        };
+        from(1, 2, 5);
+        from(kNormal, 1, 6);
+        from(kInfinity, 0, 7);
+        from(kInfinity + 1, 8, 8);
+        from(kInfinity + kNormal / 2, 9, 9);
+        return result;
+      });
 }
 
 template <size_t kWidth, class Op>

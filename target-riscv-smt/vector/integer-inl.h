@@ -13,7 +13,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace rvv::HWY_NAMESPACE {
 
-// An operand's type, given the unsigned type of SEW bits. void if there is none.
+// An operand's type, given the unsigned type of SEW bits. void if there is
+// none.
 template <int kScale, bool kSigned>
 struct Operand {
   template <class Sew, size_t kBytes = (kScale < 0 ? sizeof(Sew) >> -kScale
@@ -33,7 +34,8 @@ using S = Operand<0, true>;
 using WideU = Operand<1, false>;
 using WideS = Operand<1, true>;
 
-// Which operands src1 can be. Unary instructions have a scalar that they ignore.
+// Which operands src1 can be. Unary instructions have a scalar that they
+// ignore.
 enum Sources : uint8_t { kVector = 1, kScalar = 2, kEither = 3 };
 
 // Extends lanes by their own sign, to those of D.

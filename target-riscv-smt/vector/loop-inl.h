@@ -21,8 +21,8 @@
 #define RVV_LOOP _Pragma("GCC unroll 1")
 
 // An operation on vectors a (vs2) and b (vs1 or the scalar). x is its context.
-#define RVV_OP(...)                                                         \
-  []([[maybe_unused]] auto a, [[maybe_unused]] auto b,                      \
+#define RVV_OP(...)                                    \
+  []([[maybe_unused]] auto a, [[maybe_unused]] auto b, \
      [[maybe_unused]] auto& x) SIMD_LAMBDA { return __VA_ARGS__; }
 
 // Ends a class's source file: defines rvv::Name from each target's
@@ -178,7 +178,8 @@ HWY_INLINE uint64_t ForEachBlended(D d, const Walk& walk, const F& compute,
 // The same from element 0, with no blending where all are active.
 template <class D, class F>
 HWY_INLINE uint64_t ForEachVector(D d, const Walk& walk, const F& compute) {
-  const size_t dense = walk.mask == nullptr ? walk.vl / kLanes<D> * kLanes<D> : 0;
+  const size_t dense =
+      walk.mask == nullptr ? walk.vl / kLanes<D> * kLanes<D> : 0;
   RVV_LOOP
   for (size_t i = 0; i < dense; i += kLanes<D>) {
     Chunk chunk = {.first = i, .active = ~uint64_t{0}, .partial = false};
@@ -194,7 +195,8 @@ HWY_INLINE uint64_t ForEachVector(D d, const Walk& walk, const F& compute) {
   return ForEachBlended(d, walk, compute, dense / kLanes<D> * kLanes<D>);
 }
 
-// For results that are computed in lanes twice as wide, half a vector at a time.
+// For results that are computed in lanes twice as wide, half a vector at a
+// time.
 template <class D, class F>
 HWY_INLINE hn::Vec<D> InHalves(D d, Chunk& chunk, const F& compute) {
   constexpr size_t kHalf = kLanes<D> / 2;
@@ -253,8 +255,7 @@ template <size_t kWidth, class T>
 HWY_INLINE void StoreFirstElement(void* vd, T value) {
   const Tag<hwy::MakeUnsigned<T>, kWidth> d;
   const auto splat = hn::Set(d, static_cast<hwy::MakeUnsigned<T>>(value));
-  StoreLanes(hn::IfThenElse(hn::FirstN(d, 1), splat, LoadLanes(d, vd)), d,
-             vd);
+  StoreLanes(hn::IfThenElse(hn::FirstN(d, 1), splat, LoadLanes(d, vd)), d, vd);
 }
 
 }  // namespace rvv::HWY_NAMESPACE

@@ -40,9 +40,8 @@ uint64_t MarkFirst(void* vd, const void* vs2, uint64_t /*src1*/, uint64_t vl,
   });
 }
 
-uint64_t Count(void* /*vd*/, const void* vs2, uint64_t /*src1*/,
-                                uint64_t vl, const void* mask,
-                                uint64_t /*control*/) {
+uint64_t Count(void* /*vd*/, const void* vs2, uint64_t /*src1*/, uint64_t vl,
+               const void* mask, uint64_t /*control*/) {
   uint64_t count = 0;
   RVV_LOOP
   for (size_t i = 0; i < vl; i += 64) {
@@ -51,9 +50,8 @@ uint64_t Count(void* /*vd*/, const void* vs2, uint64_t /*src1*/,
   return count;
 }
 
-uint64_t FindFirst(void* /*vd*/, const void* vs2,
-                                    uint64_t /*src1*/, uint64_t vl,
-                                    const void* mask, uint64_t /*control*/) {
+uint64_t FindFirst(void* /*vd*/, const void* vs2, uint64_t /*src1*/,
+                   uint64_t vl, const void* mask, uint64_t /*control*/) {
   for (size_t i = 0; i < vl; i += 64) {
     if (const uint64_t bits = MaskWord(vs2, i) & ActiveBits(mask, i, vl)) {
       return i + std::countr_zero(bits);

@@ -23,8 +23,9 @@ void CopyIn(void* vd, const void* memory, uint64_t bytes) {
     // Highway 1.2's LoadNOr gets some lengths wrong on AVX2.
     const auto last =
         hn::LoadN(d, static_cast<const uint8_t*>(memory) + i, bytes - i);
-    StoreLanes(hn::IfThenElse(hn::FirstN(d, bytes - i), last, LoadLanes(d, vd, i)),
-               d, vd, i);
+    StoreLanes(
+        hn::IfThenElse(hn::FirstN(d, bytes - i), last, LoadLanes(d, vd, i)), d,
+        vd, i);
   }
 }
 
@@ -61,7 +62,8 @@ HWY_INLINE void LoadFields(D d, const T* memory, std::array<hn::Vec<D>, 4>& v) {
 }
 
 template <size_t kFields, class D, class T>
-HWY_INLINE void StoreFields(D d, T* memory, const std::array<hn::Vec<D>, 4>& v) {
+HWY_INLINE void StoreFields(D d, T* memory,
+                            const std::array<hn::Vec<D>, 4>& v) {
   if constexpr (kFields == 1) {
     hn::StoreU(v[0], d, memory);
   } else if constexpr (kFields == 2) {
@@ -73,8 +75,9 @@ HWY_INLINE void StoreFields(D d, T* memory, const std::array<hn::Vec<D>, 4>& v) 
   }
 }
 
-// Moves consecutive segments from `i` on, a host vector of each field at a time,
-// while that fits in the `room` elements at `memory`. Returns the first left.
+// Moves consecutive segments from `i` on, a host vector of each field at a
+// time, while that fits in the `room` elements at `memory`. Returns the first
+// left.
 template <size_t kFields, bool kStore, class D, class T>
 HWY_INLINE size_t MoveVectors(D d, const RvvTransfer& t, T* memory, size_t room,
                               size_t i) {
@@ -202,7 +205,8 @@ uint64_t Strided(RvvTransfer* t, uint64_t i) {
       return (t->window.size - at(i)) / sizeof(T);
     };
     if constexpr (kFields != 0) {
-      i = MoveVectors<kFields, kStore>(Tag<T, kWidth>(), *t, memory(), room(), i);
+      i = MoveVectors<kFields, kStore>(Tag<T, kWidth>(), *t, memory(), room(),
+                                       i);
       if (HWY_LIKELY(i == t->vl)) {
         return i;
       }

@@ -32,7 +32,8 @@ struct SlideUp {
       ForEachBlended(
           d, walk,
           [&](Chunk& chunk) SIMD_LAMBDA {
-            return LoadShifted(d, vs2, static_cast<ptrdiff_t>(chunk.first - offset));
+            return LoadShifted(d, vs2,
+                               static_cast<ptrdiff_t>(chunk.first - offset));
           },
           offset);
     }
@@ -65,8 +66,9 @@ struct SlideOne {
       return hn::IfThenElse(
           ToMask(d, lane < kLanes<D> ? uint64_t{1} << lane : 0),
           LoadSource1<true>(d, scalar, 0),
-          LoadShifted(d, vs2,
-                      static_cast<ptrdiff_t>(chunk.first) + (kUpwards ? -1 : 1)));
+          LoadShifted(
+              d, vs2,
+              static_cast<ptrdiff_t>(chunk.first) + (kUpwards ? -1 : 1)));
     });
   }
 };
@@ -94,9 +96,9 @@ HWY_INLINE hn::Vec<D> LookUp(D d, const void* table, size_t size,
   auto result = hn::TableLookupLanes(LoadLanes(d, table), lanes);
   RVV_LOOP
   for (size_t i = kLanes<D>; i < reach; i += kLanes<D>) {
-    result = hn::IfThenElse(
-        hn::Lt(indices, hn::Set(d, static_cast<T>(i))), result,
-        hn::TableLookupLanes(LoadLanes(d, table, i), lanes));
+    result =
+        hn::IfThenElse(hn::Lt(indices, hn::Set(d, static_cast<T>(i))), result,
+                       hn::TableLookupLanes(LoadLanes(d, table, i), lanes));
   }
   return hn::IfThenElseZero(
       hn::Le(indices, hn::Set(d, static_cast<T>(reach - 1))), result);
@@ -207,8 +209,8 @@ uint64_t Compress(void* vd, const void* vs2, uint64_t vs1, uint64_t vl,
     uint64_t chosen =
         ActiveBits(AsRegister(vs1), i, vl) & LowBits(kLanes<decltype(d)>);
     if constexpr (HWY_TARGET <= HWY_AVX3_DL) {
-      to += hn::CompressBlendedStore(LoadLanes(d, vs2, i), ToMask(d, chosen),
-                                     d, to);
+      to += hn::CompressBlendedStore(LoadLanes(d, vs2, i), ToMask(d, chosen), d,
+                                     to);
     } else {
       for (; chosen != 0; chosen &= chosen - 1) {
         *to++ = static_cast<const T*>(vs2)[i + std::countr_zero(chosen)];
@@ -253,8 +255,9 @@ RvvCall Choose(const RvvForm& form) {
     case Opi(0b001111):  // vslidedown
       return Call<kWidth, SlideDown>(form);
     case Opi(0b100111):  // vmv<n>r.v
-      return {.kernel = form.category == RVV_IVI ? MoveRegisters<kWidth> : nullptr,
-              .result = RVV_TO_REGISTERS};
+      return {
+          .kernel = form.category == RVV_IVI ? MoveRegisters<kWidth> : nullptr,
+          .result = RVV_TO_REGISTERS};
     case Opm(0b001110):  // vslide1up
     case Opf(0b001110):  // vfslide1up
       return Call<kWidth, SlideOne<true>>(form);
@@ -263,8 +266,9 @@ RvvCall Choose(const RvvForm& form) {
       return Call<kWidth, SlideOne<false>>(form);
     case Opm(0b010000):  // vmv.s.x
     case Opf(0b010000):  // vfmv.s.f
-      return HasScalar(form) ? Call<kWidth, SetFirst>(form, RVV_TO_FIRST_ELEMENT)
-                             : RvvCall{};
+      return HasScalar(form)
+                 ? Call<kWidth, SetFirst>(form, RVV_TO_FIRST_ELEMENT)
+                 : RvvCall{};
     case Opm(0b010100):  // viota, vid
       if (form.vs1 == 0b10000) {
         return Call<kWidth, Iota>(form);

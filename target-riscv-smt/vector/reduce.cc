@@ -24,7 +24,8 @@ HWY_INLINE hn::TFromD<D> FoldLanes(D d, hn::Vec<D> v) {
 }
 
 // Folds load(chunk) over the active elements and `first`. `neutral` changes no
-// result: 0 for sums, and `first` itself for the operations that are idempotent.
+// result: 0 for sums, and `first` itself for the operations that are
+// idempotent.
 template <class Op, class D, class F>
 HWY_INLINE hn::TFromD<D> Fold(D d, hn::TFromD<D> first, hn::TFromD<D> neutral,
                               size_t vl, const void* mask, const F& load) {
@@ -83,14 +84,14 @@ uint64_t FloatExtreme(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
   const T first = FirstElement<T>(src1);
   uint64_t nans = (first & hwy::LimitsMax<T>()) > kInfinity;
 
-  const T best = Fold<Op>(d, key(first), key(first), vl, mask,
-                          [&](size_t i) SIMD_LAMBDA {
-    const auto bits = LoadLanes(d, vs2, i);
-    const auto size = hn::AndNot(hn::SignBit(d), bits);
-    nans |= ToBits(d, hn::Gt(size, hn::Set(d, kInfinity))) &
-            ActiveBits(mask, i, vl);
-    return OrderKey(bits);
-  });
+  const T best =
+      Fold<Op>(d, key(first), key(first), vl, mask, [&](size_t i) SIMD_LAMBDA {
+        const auto bits = LoadLanes(d, vs2, i);
+        const auto size = hn::AndNot(hn::SignBit(d), bits);
+        nans |= ToBits(d, hn::Gt(size, hn::Set(d, kInfinity))) &
+                ActiveBits(mask, i, vl);
+        return OrderKey(bits);
+      });
   if (nans != 0 || vl == 0) {
     return 0;
   }
@@ -98,15 +99,16 @@ uint64_t FloatExtreme(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
   return RVV_FINISHED;
 }
 
-// QEMU adds in order for vfredusum too, so no sum can be split over lanes. A sum
-// never underflows, and an overflow or a NaN lasts to the end.
+// QEMU adds in order for vfredusum too, so no sum can be split over lanes. A
+// sum never underflows, and an overflow or a NaN lasts to the end.
 template <size_t kWidth, class FD, class FA>
 uint64_t FloatSum(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
                   const void* mask, uint64_t control) {
   const hn::CappedTag<typename FD::Host, 1> df;
   const auto load = [&]<class Format>(Format, const void* from,
                                       size_t i) SIMD_LAMBDA {
-    return LoadFloats<Format>(df, from, {.first = i, .active = 1, .partial = false});
+    return LoadFloats<Format>(df, from,
+                              {.first = i, .active = 1, .partial = false});
   };
   auto sum = load(FD(), AsRegister(src1), 0);
 

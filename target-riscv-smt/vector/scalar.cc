@@ -12,17 +12,21 @@ namespace rvv::HWY_NAMESPACE {
 namespace {
 
 template <class Format>
-constexpr bool kIsInteger = std::is_same_v<Format, Whole<typename Format::Bits>>;
+constexpr bool kIsInteger =
+    std::is_same_v<Format, Whole<typename Format::Bits>>;
 
 // The ones above a narrow value in a floating-point register.
 template <class Format>
 constexpr uint64_t kBox =
-    kIsInteger<Format> ? 0 : ~uint64_t{hwy::LimitsMax<hwy::MakeUnsigned<typename Format::Bits>>()};
+    kIsInteger<Format>
+        ? 0
+        : ~uint64_t{hwy::LimitsMax<hwy::MakeUnsigned<typename Format::Bits>>()};
 
 template <class FD, class FA, class Op, bool kCareful>
 HWY_NOINLINE uint64_t Scalar(uint64_t rs1, uint64_t rs2, uint64_t rs3,
                              uint64_t flags) {
-  const hn::CappedTag<std::common_type_t<typename FD::Host, typename FA::Host>, 1>
+  const hn::CappedTag<std::common_type_t<typename FD::Host, typename FA::Host>,
+                      1>
       df;
   Chunk chunk = {.first = 0, .active = 1, .partial = false};
   rs2 = Op::kUnary ? rs1 : rs2;
@@ -92,7 +96,8 @@ RvvScalarKernel* Choose(uint32_t word) {
     case 0b01000:  // fcvt from a format; Zfa's roundings are beyond those.
       return WithFmt(rs2, []<class FA>(FA) -> RvvScalarKernel* {
         if constexpr (std::is_same_v<FA, FD> ||
-                      sizeof(typename FA::Bits) + sizeof(typename FD::Bits) == 10) {
+                      sizeof(typename FA::Bits) + sizeof(typename FD::Bits) ==
+                          10) {
           return nullptr;
         } else {
           return Scalar<FD, FA, Reformat, false>;
@@ -115,7 +120,8 @@ RvvScalarKernel* Choose(uint32_t word) {
 
 RvvScalarKernel* ScalarKernel([[maybe_unused]] uint32_t word) {
 #if HWY_NATIVE_FMA
-  return WithFmt(word >> 25 & 3, [&]<class FD>(FD) { return Choose<FD>(word); });
+  return WithFmt(word >> 25 & 3,
+                 [&]<class FD>(FD) { return Choose<FD>(word); });
 #else
   return nullptr;
 #endif

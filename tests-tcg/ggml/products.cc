@@ -57,8 +57,8 @@ std::vector<float> RandomFloats(int64_t count, unsigned seed) {
 }
 
 ggml_context_ptr NewContext() {
-  return ggml_context_ptr(
-      ggml_init({.mem_size = 1 << 20, .mem_buffer = nullptr, .no_alloc = true}));
+  return ggml_context_ptr(ggml_init(
+      {.mem_size = 1 << 20, .mem_buffer = nullptr, .no_alloc = true}));
 }
 
 // Quantising is slow under emulation, so a few rows repeat.
@@ -101,8 +101,9 @@ class Product {
     output_ = ggml_mul_mat(context_.get(), weights.tensor, input);
     ggml_build_forward_expand(graph_, output_);
     buffer_.reset(ggml_backend_alloc_ctx_tensors(context_.get(), cpu_.get()));
-    ggml_backend_tensor_set(input, RandomFloats(ggml_nelements(input), 2).data(),
-                            0, ggml_nbytes(input));
+    ggml_backend_tensor_set(input,
+                            RandomFloats(ggml_nelements(input), 2).data(), 0,
+                            ggml_nbytes(input));
     ggml_backend_cpu_set_n_threads(cpu_.get(), 1);
   }
 

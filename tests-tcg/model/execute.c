@@ -147,8 +147,8 @@ static int64_t scaled_sum(const Instruction *in, const Machine *m, int row,
     double term =
         round_half(m, round_half(m, (double)dot(in, m, row, column)) * scale);
 
-    return to_half(m, from_half(m, get(m, in->vd, 16, row * 8 + column, false)) +
-                          term);
+    return to_half(
+        m, from_half(m, get(m, in->vd, 16, row * 8 + column, false)) + term);
 }
 
 static int64_t float_sum(const Instruction *in, const Machine *m, int row,

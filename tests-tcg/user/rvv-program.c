@@ -112,7 +112,8 @@ static uint32_t random_register(Random *random, uint32_t vtype, uint32_t limit)
     return ONE_IN(32) ? reg : reg >> lmul << lmul;
 }
 
-static uint32_t random_arithmetic(Random *random, uint32_t vtype, uint32_t limit)
+static uint32_t random_arithmetic(Random *random, uint32_t vtype,
+                                  uint32_t limit)
 {
     uint32_t word = opcodes[random_below(random, opcode_count)];
     uint32_t kind = funct3(word);
@@ -222,7 +223,8 @@ void random_program(Random *random, Program *program)
     program->index_bytes = ONE_IN(3) ? 1 << random_below(random, 4) : 0;
     vtype = program->first_vtype = random_vtype(random, program->float_bytes);
 
-    for (size_t count = 2 + random_below(random, 10); program->length < count;) {
+    for (size_t count = 2 + random_below(random, 10);
+         program->length < count;) {
         uint32_t word;
 
         if (ONE_IN(program->length ? 6 : 2)) {
@@ -266,10 +268,11 @@ static Mix random_mix(Random *random, int bytes)
     bias = (1 << (8 * bytes - 2 - mix.fraction_bits)) - 1;
     {
         /* Also where products and conversions leave their ranges. */
-        const int exponents[] = { bias,         bias,      bias,      bias + 4,
-                                  1,            2 * bias,  bias / 2,  bias * 3 / 2,
-                                  bias - 14,    bias + 14, bias + 30, bias + 62,
-                                  bias - 126,   bias + 126 };
+        const int exponents[] = {
+            bias,      bias,      bias,         bias + 4,  1,
+            2 * bias,  bias / 2,  bias * 3 / 2, bias - 14, bias + 14,
+            bias + 30, bias + 62, bias - 126,   bias + 126
+        };
 
         mix.exponent = exponents[random_below(random, COUNT_OF(exponents))];
     }
@@ -289,9 +292,19 @@ static uint64_t random_value(Random *random, const Mix *mix)
 
     if (ONE_IN(mix->rarity)) {
         const uint64_t special[] = {
-            0,        0,            0,        1,           normal - 1,
-            normal,   infinity - 1, infinity, infinity + 1, sign - 1,
-            fraction, fraction & 7, fraction & 127,
+            0,
+            0,
+            0,
+            1,
+            normal - 1,
+            normal,
+            infinity - 1,
+            infinity,
+            infinity + 1,
+            sign - 1,
+            fraction,
+            fraction & 7,
+            fraction & 127,
         };
 
         return special[random_below(random, COUNT_OF(special))] |
@@ -329,7 +342,8 @@ static uint64_t random_address(Random *random, uint64_t arena)
 void random_state(Random *random, const Program *program, uint64_t arena,
                   uint8_t *registers, uint64_t x[8], uint64_t f[4], Csrs *csrs)
 {
-    static const int64_t strides[] = { 0, 1, 2, 4, 8, 12, 16, 24, -4, -8, 520, 4096 };
+    static const int64_t strides[] = { 0,  1,  2,  4,  8,   12,
+                                       16, 24, -4, -8, 520, 4096 };
     size_t group = 8 * READ_CSR(vlenb);
     uint32_t reach = ONE_IN(2) ? 64 : 2 * PAGE;
     uint64_t aligned = ONE_IN(4) ? -1 : -8;

@@ -25,8 +25,8 @@ static uint32_t *code_end;
 static volatile uint64_t fault[2];
 static bool verbose;
 
-static uint64_t digest(uint64_t hash, const char *name, const volatile void *data,
-                       size_t size)
+static uint64_t digest(uint64_t hash, const char *name,
+                       const volatile void *data, size_t size)
 {
     for (size_t i = 0; i < size / 8; i++) {
         uint64_t word = ((const volatile uint64_t *)data)[i];
@@ -72,7 +72,6 @@ __asm__(".text\nwith_scalars:\n"
         "addi sp, sp, 80\n"
         "ret\n");
 /* clang-format on */
-
 
 static void set_up(Random *random)
 {
@@ -152,6 +151,7 @@ int main(int argc, char **argv)
         }
         putchar('\n');
     }
-    CHECK(count < 100 || legal > total / 2, "only %ld of %ld ran", legal, total);
+    CHECK(count < 100 || legal > total / 2, "only %ld of %ld ran", legal,
+          total);
     return 0;
 }

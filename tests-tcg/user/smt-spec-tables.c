@@ -63,7 +63,8 @@ static const int float_slides[] = {
 };
 /* clang-format on */
 
-/* v0 holds masks or scales, v2 and v3 hold A, v4 holds B, and C starts at v6. */
+/* v0 holds masks or scales, v2 and v3 hold A, v4 holds B, and C starts at v6.
+ */
 static uint8_t registers[32 * MAX_VLENB];
 static uint8_t *aux;
 static uint8_t *a;
