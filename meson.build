@@ -14,7 +14,7 @@ build_dir = meson.project_build_root()
 tool_env = {'IME_BUILD_DIR': build_dir}
 top = include_directories('.')
 
-run_command('scripts/lib/deps.py', 'highway', env: tool_env, check: true)
+run_command('scripts/lib/deps.py', 'highway', 'qemu', env: tool_env, check: true)
 
 # The kernels. They are compiled here because QEMU's build imposes its own C++
 # flags, and each emulator links the library.
@@ -90,7 +90,7 @@ foreach name, how : {
     env: tool_env,
     console: true,
     build_always_stale: true,
-    build_by_default: how[0] == 'ime',
+    build_by_default: how[0] != 'stock',
   )}
 endforeach
 
@@ -106,10 +106,27 @@ header = custom_target(
   command: [find_program('target-riscv-smt/include/make_header.py'), '@INPUT@', '@OUTPUT@'],
 )
 
+profiler = shared_module(
+  'profile',
+  'target-riscv-smt/plugin/counting.cc',
+  'target-riscv-smt/plugin/instruction.cc',
+  'target-riscv-smt/plugin/plugin.cc',
+  'target-riscv-smt/plugin/report.cc',
+  'target-riscv-smt/symbols/symbols.c',
+  cpp_args: ['-isystem', 'deps/qemu/include/plugins', '-Wno-missing-field-initializers'],
+  dependencies: [dependency('glib-2.0'), dependency('nlohmann_json')],
+  gnu_symbol_visibility: 'hidden',
+)
+
 placed = {}
 foreach name, how : {
   'header': [header, 'include'],
-  'cmake-toolchain': ['share/riscv64.cmake', 'share/qemu-ime'],
+  'profiler': [profiler, 'lib/qemu-ime'],
+  'toolchains': [['share/riscv64.cmake', 'share/riscv64.meson.ini'], 'share/qemu-ime'],
+  'gdb-script': [
+    ['target-riscv-smt/gdb/ime_gdb.py', 'target-riscv-smt/decode/xsmtvdot.decode'],
+    'share/qemu-ime',
+  ],
 }
   placed += {name: custom_target(
     name,
@@ -120,5 +137,7 @@ foreach name, how : {
     build_by_default: true,
   )}
 endforeach
+
+meson.add_install_script('scripts/lib/install.py', build_dir)
 
 subdir('tests-tcg')

@@ -7,9 +7,10 @@ foreach flavour : ['ime', 'rvv', 'native']
     output: 'ggml-' + flavour,
     command: [find_program('../scripts/lib/ggml_build.py'), flavour],
     env: tool_env,
-    depends: [placed['header'], placed['cmake-toolchain']],
+    depends: [placed['header'], placed['toolchains']],
     console: true,
     build_always_stale: true,
+    build_by_default: false,
   )}
 endforeach
 
@@ -33,23 +34,37 @@ tiles_test_sanitized = executable(
   build_by_default: false,
 )
 
-test_programs = [tiles_test, tiles_test_sanitized, ggml['ime']]
-alias_target('test-programs', test_programs)
+alias_target('test-programs', tiles_test, tiles_test_sanitized, ggml['ime'])
+alias_target(
+  'bench-programs',
+  emulators['stock-riscv64'], emulators['stock-aarch64'],
+  ggml['ime'], ggml['rvv'], ggml['native'],
+)
 
-foreach suite : ['tcg', 'ggml', 'kernels', 'header', 'cpus', 'run', 'setup']
+# Meson builds what a test depends on by default, and these need cross
+# compilers. So the first test builds them.
+test(
+  'test-programs', find_program('ninja'),
+  args: ['-C', build_dir, 'all', 'test-programs'],
+  priority: 100,
+  is_parallel: false,
+  timeout: 0,
+)
+
+python = find_program('/usr/bin/python3')
+# The longest come first.
+foreach suite : [
+  'package', 'tcg', 'linux', 'boot', 'ggml', 'fdot', 'kernels', 'run', 'profile',
+  'gdb', 'snapshot', 'explain', 'disassembly', 'header', 'cpus', 'setup',
+]
   test(
-    suite,
-    find_program('/usr/bin/python3'),
+    suite, python,
     args: [
       '-m', 'pytest', '-q', '-p', 'no:cacheprovider',
       '--junitxml', build_dir / 'test-results' / suite + '.xml',
-      files('suite/test_' + suite + '.py'),
+      meson.current_source_dir() / 'suite/test_' + suite + '.py',
     ],
     env: tool_env,
-    depends: test_programs + [
-      emulators['qemu-riscv64'], emulators['qemu-system-riscv64'], emulators['qemu-aarch64'],
-    ],
     timeout: 1200,
   )
 endforeach
-alias_target('bench-programs', emulators['stock-riscv64'], ggml['ime'], ggml['rvv'], ggml['native'])

@@ -1,11 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Paths, progress messages and errors that all the build tools share."""
 
+import fcntl
 import os
 import shlex
 import subprocess
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -35,7 +37,7 @@ def run(command: Command, problem: str, *, cwd: Path | None = None,
         done = subprocess.run(
             command, cwd=cwd, env={**os.environ, **(env or {})}, text=True,
             errors="replace", stdin=subprocess.DEVNULL, check=False,
-            stdout=subprocess.PIPE if quiet else None,
+            stdout=subprocess.PIPE if quiet else sys.stderr.fileno(),
             stderr=subprocess.STDOUT if quiet else None)
     except FileNotFoundError as error:
         raise Failure(f"{error.filename} is missing. Install it, or run "
@@ -57,6 +59,14 @@ def write_if_changed(path: Path, content: bytes) -> None:
 
 def stamp_is(stamp: Path, text: str) -> bool:
     return stamp.exists() and stamp.read_text() == text
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 def link(name: Path, target: Path) -> None:

@@ -69,6 +69,12 @@ class Suite:
         self.apt("apt-get", "update", "--error-on=any")
 
 
+def depended_on(suite: Suite, package: str) -> list[str]:
+    suite.update()
+    return re.findall(r"^ +Depends: (\S+)$",
+                      suite.apt("apt-cache", "depends", package), re.MULTILINE)
+
+
 def download_source(suite_name: str, package: str, version: str,
                     into: Path) -> Path:
     """Get the newest upstream tarball whose version starts with `version`."""

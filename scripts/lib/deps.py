@@ -8,8 +8,8 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from common import Failure, build_dir, main, run, say, stamp_is
-from debian import Suite, download_source, unpack_packages
+from common import Failure, build_dir, locked, main, run, say, stamp_is
+from debian import Suite, depended_on, download_source, unpack_packages
 
 QEMU_SERIES = "11.1."
 
@@ -37,6 +37,13 @@ def packages(*groups: tuple[str, str, list[str]],
             unpack_packages(Suite(suite, arch), names, downloads, tree,
                             with_dependencies=with_dependencies)
     return recipe
+
+
+def linux(downloads: Path, tree: Path) -> None:
+    suite = Suite("trixie", "riscv64")
+    images = [name for name in depended_on(suite, "linux-image-riscv64")
+              if name.startswith("linux-image")]
+    unpack_packages(suite, [*images, "busybox-static"], downloads, tree)
 
 
 def user_source(variable: str, origin: str) -> Recipe:
@@ -67,6 +74,7 @@ RECIPES: dict[str, Recipe] = {
     "python": packages(("trixie", "amd64", ["meson", "python3-pycotap"]),
                        ("trixie-backports", "amd64", ["python3-qemu-qmp"])),
     "firmware": packages(("trixie", "riscv64", ["opensbi", "ipxe-qemu"])),
+    "linux": linux,
 }
 
 
@@ -78,27 +86,30 @@ def check_qemu_version(tree: Path) -> None:
                       f"source is {version}. Correct or unset QEMU_SOURCE.")
 
 
-def obtain(name: str) -> Path:
-    """Return the tree called `name`. It appears whole or not at all."""
-    tree = build_dir() / "deps" / name
-    stamp = tree / ".origin"
-    variable = f"{name.upper().replace('-', '_')}_SOURCE"
-    origin = os.environ.get(variable)
-    if stamp_is(stamp, origin) if origin else stamp.exists():
-        return tree
-
-    downloads = tree.parent / "downloads" / name
-    partial = tree.with_name(f"{name}.partial")
+def fetch(tree: Path, recipe: Recipe, origin: str) -> None:
+    """The tree appears whole or not at all."""
+    downloads = tree.parent / "downloads" / tree.name
+    partial = tree.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)
     for folder in downloads, partial:
         folder.mkdir(parents=True, exist_ok=True)
-    recipe = user_source(variable, origin) if origin else RECIPES[name]
     recipe(downloads, partial)
-    if name == "qemu":
+    if tree.name == "qemu":
         check_qemu_version(partial)
-    (partial / stamp.name).write_text(origin or "Debian")
+    (partial / ".origin").write_text(origin)
     shutil.rmtree(tree, ignore_errors=True)
     partial.rename(tree)
+
+
+def obtain(name: str) -> Path:
+    tree = build_dir() / "deps" / name
+    variable = f"{name.upper()}_SOURCE"
+    origin = os.environ.get(variable)
+    with locked(tree.parent / "lock"):
+        if origin and not stamp_is(tree / ".origin", origin):
+            fetch(tree, user_source(variable, origin), origin)
+        elif not (tree / ".origin").exists():
+            fetch(tree, RECIPES[name], "Debian")
     return tree
 
 

@@ -1,8 +1,40 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0-or-later
-# Sourced by run and boot, after setup.sh: turns PROGRAM into a guest executable.
+# Sourced by run and boot, after setup.sh: reads their options, and turns
+# PROGRAM into a guest executable. They share variables with this file.
+# shellcheck disable=SC2034,SC2154
+
+# read_options WORD...: sets cpu, profiler, qemu_words and command, and the
+# entries of `option`, which holds the defaults of the caller's own options.
+read_options() {
+    local name json=
+    cpu='' profiler='' qemu_words=()
+    while [[ ${1:-} == -* ]]; do
+        name=${1#--}
+        case $1 in
+        -h | --help) usage && exit ;;
+        --) shift && break ;;
+        --profile) profiler=on && shift && continue ;;
+        --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
+        esac
+        [[ $name =~ ^(cpu|json|qemu)$ || -n ${option[$name]:-} ]] ||
+            die "unknown option $1. See scripts/${0##*/} --help."
+        [[ -n ${2:-} ]] || die "$1 needs a value."
+        case $name in
+        cpu) cpu=$2 ;;
+        json) json=$2 profiler=on ;;
+        qemu) qemu_words+=("$2") ;;
+        *) option[$name]=$2 ;;
+        esac
+        shift 2
+    done
+    command=("$@")
+    # A comma inside one of QEMU's option values is doubled.
+    profiler=${profiler:+file=${build//,/,,}/lib/qemu-ime/libprofile.so${json:+,json=${json//,/,,}}}
+}
 
 is_source() { [[ $1 =~ \.(c|cc|cpp|cxx|C|s|S)$ ]]; }
+is_script() { [[ $1 == *.sh ]] || cmp --silent --bytes=2 -- "$1" <(printf '#!'); }
 
 # Prints riscv64 or aarch64.
 elf_architecture() {
@@ -58,4 +90,16 @@ compile() {
         -lm -o "$folder/$name.$$" >&2 || die "$3 does not compile."
     mv "$folder/$name.$$" "$folder/$name"
     printf '%s\n' "$folder/$name"
+}
+
+# prepare_program ARCHITECTURE EMULATOR: settles cpu, and compiles program.
+prepare_program() {
+    cpu=${cpu:-spacemit-a100}
+    if is_source "$program"; then
+        grep -qxF -e "  ${cpu%%,*}" <("$build/bin/$2" -cpu help) ||
+            die "there is no CPU ${cpu%%,*}. See scripts/${0##*/} --help."
+        program=$(compile "$1" "$cpu" "$program")
+    elif [[ -n $program && ! -x $program ]] && ! is_script "$program"; then
+        die "$program is not executable. Run chmod +x on it."
+    fi
 }

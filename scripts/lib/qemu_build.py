@@ -3,11 +3,10 @@
 """Drive QEMU's own build for meson.build, and put the result in place."""
 
 import argparse
-import fcntl
 import shutil
 from pathlib import Path
 
-from common import main, run, say, stamp_is
+from common import locked, main, run, say, stamp_is
 from deps import obtain
 from qemu_tree import prepare, series, work_dir
 
@@ -101,8 +100,7 @@ def cli() -> None:
     args = parser.parse_args()
 
     work = work_dir()
-    with open(work / "lock", "w", encoding="ascii") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with locked(work / "lock"):
         release = obtain("qemu")
         options = COMMON + FLAVOURS[args.flavour]
         if args.flavour == "stock":

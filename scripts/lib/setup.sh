@@ -12,12 +12,6 @@ die() { printf 'error: %s\n' "$*" >&2; exit 1; }
 # Prints the calling script's first comment block, less the licence line.
 usage() { sed -n '3,/^$/s/^# \{0,1\}//p' "$0"; }
 
-# option_value OPTION VALUE...: prints VALUE.
-option_value() {
-    [[ -n ${2:-} ]] || die "$1 needs a value."
-    printf '%s\n' "$2"
-}
-
 # need_packages GROUP...: installs what is missing of scripts/lib/packages.txt.
 need_packages() {
     local group packages wanted=() missing sudo=()
@@ -77,7 +71,7 @@ build_targets() (
 # As build_targets, but silent when there is nothing to do.
 update_targets() {
     local stamp=$build/.fresh-${*// /} sources
-    sources=("$root"/{meson.build,qemu-patches,scripts/lib,simd,target-*})
+    sources=("$root"/{meson.build,qemu-patches,scripts/lib,share,simd,target-*})
     if [[ ! -e $stamp || ! -d $build/bin || -n ${QEMU_SOURCE:-} ||
         -n $(find "${sources[@]}" -name __pycache__ -prune -o -newer "$stamp" -print -quit) ]]; then
         mkdir -p "$build"

@@ -14,6 +14,8 @@ typedef struct {
 } Function;
 
 typedef struct {
+    GMappedFile *file;
+    bool movable;
     GArray *functions; /* By start. */
     GArray *segments;  /* Of Elf64_Phdr. */
 } Elf;
@@ -92,6 +94,8 @@ static Elf *read_elf(const char *path)
         return NULL;
     }
     elf = g_new(Elf, 1);
+    elf->file = g_mapped_file_ref(file);
+    elf->movable = header.e_type == ET_DYN;
     elf->functions = g_array_new(false, false, sizeof(Function));
     elf->segments = g_array_new(false, false, sizeof(segment));
     for (int i = 0; i < header.e_phnum; i++) {
@@ -208,6 +212,51 @@ SmtPlace smt_place_of(const void *host)
         if (offset - segment->p_offset < segment->p_filesz) {
             return (SmtPlace){ g_intern_string(path),
                                segment->p_vaddr + offset - segment->p_offset };
+        }
+    }
+    return (SmtPlace){ 0 };
+}
+
+/* A mapping shows zeros after the end of its file, which are not compared. */
+static bool file_holds(const Elf *elf, uint64_t offset, const uint8_t *bytes,
+                       size_t size)
+{
+    size_t length = g_mapped_file_get_length(elf->file);
+
+    return offset < length &&
+           memcmp(g_mapped_file_get_contents(elf->file) + offset, bytes,
+                  MIN(size, length - offset)) == 0;
+}
+
+/*
+ * Other programs run at the same addresses, so the code is compared too. Code
+ * that may have been moved is found by its whole page.
+ */
+SmtPlace smt_place_in(const char *path, uint64_t address, uint64_t size,
+                      const uint8_t *page)
+{
+    const Elf *elf = open_elf(path);
+    uint64_t in_page = address % SMT_PAGE_SIZE;
+
+    for (size_t i = 0; elf && i < elf->segments->len; i++) {
+        const Elf64_Phdr *segment =
+            &g_array_index(elf->segments, Elf64_Phdr, i);
+        uint64_t to_address = segment->p_vaddr - segment->p_offset;
+        uint64_t end = MIN(segment->p_offset + segment->p_filesz,
+                           g_mapped_file_get_length(elf->file));
+
+        if (address - segment->p_vaddr < segment->p_filesz &&
+            file_holds(elf, address - to_address, page + in_page,
+                       MIN(size, SMT_PAGE_SIZE - in_page))) {
+            return (SmtPlace){ g_intern_string(path), address };
+        }
+        for (uint64_t at = segment->p_offset / SMT_PAGE_SIZE * SMT_PAGE_SIZE;
+             elf->movable && segment->p_flags & PF_X && at < end;
+             at += SMT_PAGE_SIZE) {
+            if (file_holds(elf, at, page, SMT_PAGE_SIZE)) {
+                return (SmtPlace){ g_intern_string(path),
+                                   at + to_address + in_page };
+            }
         }
     }
     return (SmtPlace){ 0 };

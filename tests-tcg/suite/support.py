@@ -2,6 +2,7 @@
 """What the suites share. scripts/test builds all that they use."""
 
 import os
+import platform
 import subprocess
 from pathlib import Path
 
@@ -9,7 +10,13 @@ ROOT = Path(__file__).resolve().parents[2]
 TESTS = ROOT / "tests-tcg"
 BUILD = Path(os.environ.get("IME_BUILD_DIR", ROOT / "build"))
 QEMU = BUILD / "bin/qemu-riscv64"
+SYSTEM_QEMU = BUILD / "bin/qemu-system-riscv64"
 HEADER = BUILD / "include/spacemit-ime.h"
+BARE_MACHINE = [SYSTEM_QEMU, "-M", "virt", "-m", "8M", "-bios", "none",
+                "-display", "none", "-cpu", "spacemit-a100"]
+# clang's options for SME, and for the wide integers of the model in fdot/.
+ARM_FLAGS = ["--target=aarch64-linux-gnu", "-march=armv8-a+sme2+sme-f8f16+sme-f8f32",
+             "-Xclang", "-fexperimental-max-bitint-width=512"]
 QEMU_OBJECTS = (BUILD / "work/ours/ime").resolve()
 
 
@@ -34,12 +41,37 @@ def encodings():
             for word, text in (line.split("\t") for line in lines)]
 
 
-def guest(folder, source, *flags, name="guest"):
-    """Compile C text or a file into a static riscv64 program."""
+def guest(folder, source, *flags, name="guest", link="-static", first=()):
+    """Compile C text or a file into a riscv64 program."""
     if isinstance(source, str):
         (folder / f"{name}.c").write_text(source)
         source = folder / f"{name}.c"
-    run("riscv64-linux-gnu-gcc", "-march=rv64gcv", "-O1", "-g", "-static",
-        "-D_GNU_SOURCE", "-include", HEADER, "-I", TESTS, source, *flags,
+    run("riscv64-linux-gnu-gcc", "-march=rv64gcv", "-O1", "-g", link,
+        "-D_GNU_SOURCE", "-include", HEADER, "-I", TESTS, *first, source, *flags,
         "-o", folder / name)
     return folder / name
+
+
+def user_test(folder, name):
+    """Compile one of the programs in user/."""
+    return guest(folder, TESTS / f"user/{name}.c", "-O2", TESTS / "user/hart.c",
+                 TESTS / "user/rvv-program.c", *TESTS.glob("model/*.c"), "-lm",
+                 name=name)
+
+
+def bare_metal(folder, source):
+    """Compile a program for system/machine.h, and return how to start it."""
+    program = guest(folder, source, f"@{TESTS}/system/machine.flags", "-T",
+                    BUILD / "deps/qemu/tests/tcg/riscv64/semihost.ld",
+                    first=[TESTS / "system/machine.S"])
+    return [*BARE_MACHINE, "-kernel", program]
+
+
+def host_targets():
+    """The Highway targets that /proc/cpuinfo says this machine has."""
+    flags = set(Path("/proc/cpuinfo").read_text().split())
+    if platform.machine() == "aarch64":
+        return {"NEON_WITHOUT_AES"}
+    needs = {"SSE2": "sse2", "AVX2": "avx2", "AVX3": "avx512bw",
+             "AVX3_DL": "avx512_bitalg"}
+    return {target for target, flag in needs.items() if flag in flags}

@@ -1,8 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The CPU models and their properties."""
 
+import os
+import re
+
 import pytest
-from support import BUILD, QEMU, guest, run
+from support import BUILD, QEMU, SYSTEM_QEMU, guest, run, user_test
 
 IDENTITY = r"""
 #include <stdio.h>
@@ -61,6 +64,20 @@ def test_standard_extensions(tmp_path, line, cpus):
 ])
 def test_refuses(identity, cpu, message):
     assert message in run(QEMU, "-cpu", cpu, identity, status=1).stderr
-    assert message in run(BUILD / "bin/qemu-system-riscv64", "-M", "virt",
-                          "-bios", "none", "-display", "none", "-cpu", cpu,
-                          status=1, timeout=20).stderr
+    assert message in run(SYSTEM_QEMU, "-M", "virt", "-bios", "none", "-display",
+                          "none", "-cpu", cpu, status=1, timeout=20).stderr
+
+
+def test_starts_on_no_more_harts_than_the_host_has_cpus(tmp_path):
+    command = [QEMU, "-cpu", "spacemit-a100", user_test(tmp_path, "smt-board"),
+               "ff00", 16, "k3-ai"]
+    cpus = os.sched_getaffinity(0)
+    assert run(*command).stdout == f"starts on {min(len(cpus), 8)}\n"
+    assert run("taskset", "-c", min(cpus), *command).stdout == "starts on 1\n"
+
+
+@pytest.mark.parametrize("name", ["riscv64", "riscv64-static", "system-riscv64",
+                                  "aarch64"])
+def test_version(name):
+    assert re.match(r".* version 11\.1\.\d+ \(qemu-ime \d+\.\d+\.\d+\)\n",
+                    run(BUILD / f"bin/qemu-{name}", "--version").stdout)

@@ -5,29 +5,10 @@
 #define TESTS_USER_HART_H
 
 #include <stddef.h>
-#include <stdio.h>
-#include <stdlib.h>
 
+#include "check.h"
+#include "csr.h"
 #include "model/model.h"
-
-#define CHECK(condition, ...)                                                  \
-    do {                                                                       \
-        if (!(condition)) {                                                    \
-            fprintf(stderr, "%s:%d: failed: %s\n", __FILE__, __LINE__,         \
-                    #condition);                                               \
-            fprintf(stderr, __VA_ARGS__);                                      \
-            fputc('\n', stderr);                                               \
-            exit(1);                                                           \
-        }                                                                      \
-    } while (0)
-
-#define COUNT_OF(array) (sizeof(array) / sizeof(*(array)))
-#define READ_CSR(name)                                                         \
-    ({                                                                         \
-        uint64_t value_;                                                       \
-        __asm__ volatile("csrr %0, " #name : "=r"(value_));                    \
-        value_;                                                                \
-    })
 
 #define VILL (1ULL << 63)
 enum { E8 = 0, E16 = 8, E32 = 16, E64 = 24 };
