@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import instructions
+import llama
 import products
 import programs
 from common import ROOT, Failure, main, say
@@ -18,7 +19,11 @@ SECTIONS: dict[str, Callable[[], Report]] = {
     "ggml": products.ggml,
     "sweep": instructions.sweep,
     "loops": programs.loops,
+    "llama": llama.llama,
     "overhead": programs.overhead,
+    "system": products.system,
+    "profile": products.profile,
+    "fdot": programs.fdot,
 }
 
 

@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """ggml's quantised products, on one thread."""
 
+import shutil
+from collections.abc import Callable
 from statistics import geometric_mean
 
-from common import Command
-from harness import (BUILD, Report, figure, ours, output, stock, table, times,
+from common import ROOT, Command
+from harness import (BUILD, OUT, Report, figure, ours, output, stock, table, times,
                      verdict)
 
 A60_TYPES = ["q4_0", "q4_1", "q4_K", "q8_0"]
@@ -62,3 +64,31 @@ def ggml() -> Report:
         + f"\n\nMilliseconds at {ROWS[-1]} rows:\n\n"
         + table(["Core", "Type", "Stock, RVV", "Ours, RVV", "Ours, IME",
                  "Native"], details), bars)
+
+
+def slowdown(how: str, goal: float,
+             run_all: Callable[[str, list[Command]], str]) -> Report:
+    """`run_all` runs a core's products in another way, and joins their output."""
+    rows = []
+    for core, kinds in TYPES.items():
+        plain = [time for kind in kinds for time in run_product(ours(core), "ime", kind)]
+        other = milliseconds(run_all(core, [product("ime", kind) for kind in kinds]))
+        ratios = [slow / fast for slow, fast in zip(other, plain, strict=True)]
+        rows.append([core, times(geometric_mean(ratios)), times(max(ratios)),
+                     f"{goal}×, {verdict(max(ratios) <= goal)}"])
+    return Report(table(["Core", f"Time {how}, geometric mean", "Worst", "Goal"], rows))
+
+
+def system() -> Report:
+    def in_linux(core: str, commands: list[Command]) -> str:
+        shutil.copy(commands[0][0], OUT)
+        return output([ROOT / "scripts/boot", "--cpu", f"spacemit-{core}"], "".join(
+            f"./ggml-products {' '.join(map(str, command[1:]))}\n"
+            for command in commands))
+    return slowdown("inside Linux", 1.5, in_linux)
+
+
+def profile() -> Report:
+    plugin = str(BUILD / "lib/qemu-ime/libprofile.so").replace(",", ",,")
+    return slowdown("when profiled", 2, lambda core, commands: "".join(
+        output([*ours(core), "-plugin", plugin, *command]) for command in commands))

@@ -1,26 +1,49 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Ordinary programs: vector loops, and what scalar code pays for our changes."""
+"""Whole programs: FDOT and vector loops, and what scalar code pays."""
 
 import time
+from collections.abc import Iterator
+from pathlib import Path
 from statistics import geometric_mean
 
 from common import Command, Failure
-from harness import (OUT, VLEN, Report, figure, guest, ours, output, stock,
+from harness import (BUILD, OUT, VLEN, Report, figure, guest, ours, output, stock,
                      table, times, verdict)
+
+
+def side_by_side(peer: Command, own: Command,
+                 program: Path) -> Iterator[tuple[str, str, float, float]]:
+    """Each line of the program's has two labels, a time and a digest."""
+    runs = (output([*emulator, program]).splitlines() for emulator in (peer, own))
+    for theirs, mine in zip(*(map(str.split, lines) for lines in runs)):
+        if theirs[3] != mine[3]:
+            raise Failure(f"{program.name} {mine[:2]} differs from stock QEMU.")
+        yield mine[0], mine[1], float(theirs[2]), float(mine[2])
+
+
+def fdot() -> Report:
+    names = ["FP8 to FP32", "FP8 to FP16", "FP16 to FP32"]
+    program = guest("fdot", "-march=armv8-a+sme2+sme-f8f16+sme-f8f32",
+                    target="aarch64")
+    cells: dict[str, list[str]] = {}
+    bars = {}
+    for bits, precision, peer, own in side_by_side(
+            [BUILD / "stock/qemu-aarch64"], [BUILD / "bin/qemu-aarch64"], program):
+        cells.setdefault(bits, []).append(
+            f"{figure(peer)} → {figure(own)} ({times(peer / own)})")
+        if bits == "512":
+            bars[f"FDOT, {names[int(precision)]}"] = peer / own
+    return Report(table(["Bits", *names], ([bits, *row] for bits, row in cells.items()))
+                  + f"\n\nGoal at 512 bits: 10×, {verdict(min(bars.values()) >= 10)}.",
+                  bars)
 
 
 def loops() -> Report:
     program = guest("loops", "-march=rv64gcv_zba_zbb_zfh_zvfh", "-ffast-math")
     ratios: dict[str, list[float]] = {}
     for core in VLEN:
-        peer, own = ([line.split()
-                      for line in output([*emulator, program]).splitlines()]
-                     for emulator in (stock(core), ours(core)))
-        for theirs, mine in zip(peer, own):
-            if theirs[3] != mine[3]:
-                raise Failure(f"{mine[0]} gives another result than on stock.")
-            ratios.setdefault(mine[0], []).append(
-                float(theirs[2]) / float(mine[2]))
+        for name, _, peer, own in side_by_side(stock(core), ours(core), program):
+            ratios.setdefault(name, []).append(peer / own)
     mean = geometric_mean(ratio for row in ratios.values() for ratio in row)
     return Report(
         table(["Loop"] + [f"{core}, {size}" for core in VLEN

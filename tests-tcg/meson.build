@@ -1,17 +1,21 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
+ggml_build = find_program('../scripts/lib/ggml_build.py')
 ggml = {}
-foreach flavour : ['ime', 'rvv', 'native']
-  ggml += {flavour: custom_target(
-    'ggml-' + flavour,
-    output: 'ggml-' + flavour,
-    command: [find_program('../scripts/lib/ggml_build.py'), flavour],
-    env: tool_env,
-    depends: [placed['header'], placed['toolchains']],
-    console: true,
-    build_always_stale: true,
-    build_by_default: false,
-  )}
+foreach use : ['ggml', 'llama']
+  foreach flavour : ['ime', 'rvv', 'native']
+    name = use + '-' + flavour
+    ggml += {name: custom_target(
+      name,
+      output: name,
+      command: [ggml_build, use, flavour],
+      env: tool_env,
+      depends: [placed['header'], placed['toolchains']],
+      console: true,
+      build_always_stale: true,
+      build_by_default: false,
+    )}
+  endforeach
 endforeach
 
 tiles_test_sources = files(
@@ -34,11 +38,12 @@ tiles_test_sanitized = executable(
   build_by_default: false,
 )
 
-alias_target('test-programs', tiles_test, tiles_test_sanitized, ggml['ime'])
+alias_target('test-programs', tiles_test, tiles_test_sanitized, ggml['ggml-ime'])
 alias_target(
   'bench-programs',
   emulators['stock-riscv64'], emulators['stock-aarch64'],
-  ggml['ime'], ggml['rvv'], ggml['native'],
+  ggml['ggml-ime'], ggml['ggml-rvv'], ggml['ggml-native'],
+  ggml['llama-ime'], ggml['llama-rvv'], ggml['llama-native'],
 )
 
 # Meson builds what a test depends on by default, and these need cross

@@ -91,7 +91,7 @@ def download_source(suite_name: str, package: str, version: str,
             "tarball, its URL or an unpacked tree.")
     newest = max(wanted, key=lambda v: [int(n) for n in re.findall(r"\d+", v)])
     say(f"Downloading {package} {newest}")
-    suite.apt("apt-get", "source", "--download-only", "--only-source",
+    suite.apt("apt-get", "source", "--download-only", "--tar-only", "--only-source",
               f"{package}={newest}", cwd=into, quiet=False)
     upstream = newest.split(":")[-1].rsplit("-", 1)[0]
     return next(into.glob(f"{package}_{upstream}.orig.tar.?z"))

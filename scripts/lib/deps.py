@@ -75,6 +75,11 @@ RECIPES: dict[str, Recipe] = {
                        ("trixie-backports", "amd64", ["python3-qemu-qmp"])),
     "firmware": packages(("trixie", "riscv64", ["opensbi", "ipxe-qemu"])),
     "linux": linux,
+    # For the benchmarks: llama.cpp's binaries, and the ggml that they fit.
+    "llama_ggml": source("sid", "ggml", ""),
+    **{f"llama_{arch}": packages(("sid", arch, ["llama.cpp-tools"]),
+                                 with_dependencies=True)
+       for arch in ("riscv64", "amd64", "arm64")},
 }
 
 

@@ -1,6 +1,10 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Build tests-tcg/ggml over unmodified ggml. Usage: ggml_build.py FLAVOUR"""
+"""Build unmodified ggml. Usage: ggml_build.py ggml|llama FLAVOUR
+
+ggml   tests-tcg/ggml's program, in build/ggml-FLAVOUR
+llama  shared libraries for Debian's llama.cpp, in build/llama-FLAVOUR
+"""
 
 import sys
 from pathlib import Path
@@ -17,24 +21,26 @@ FLAVOURS = {
 }
 
 
-def cmake(source: Path, objects: Path, options: list[str]) -> None:
+def cmake(objects: Path, options: list[str], target: str) -> None:
     options = ["-GNinja", "-DCMAKE_BUILD_TYPE=Release", "-DGGML_OPENMP=OFF",
                "-DGGML_CPU_REPACK=OFF", "-DGGML_CCACHE=OFF",
                "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *options]
     stamp = objects / ".configured"
     if not stamp_is(stamp, repr(options)):
         say(f"Configuring {objects.name}")
-        run(["cmake", "--fresh", "-S", source, "-B", objects, *options],
-            "Configuring ggml failed.", quiet=True)
+        run(["cmake", "--fresh", "-S", ROOT / "tests-tcg/ggml", "-B", objects,
+             *options], "Configuring ggml failed.", quiet=True)
         stamp.write_text(repr(options))
-    run(["ninja", "-C", objects], "Building ggml failed.")
+    run(["ninja", "-C", objects, target], "Building ggml failed.")
 
 
 def cli() -> None:
-    flavour = sys.argv[1]
-    cmake(ROOT / "tests-tcg/ggml", build_dir() / f"ggml-{flavour}",
-          [f"-DGGML_SOURCE={obtain('ggml')}", "-DBUILD_SHARED_LIBS=OFF",
-           *FLAVOURS[flavour]])
+    use, flavour = sys.argv[1:]
+    shared = use == "llama"
+    cmake(build_dir() / f"{use}-{flavour}",
+          [f"-DGGML_SOURCE={obtain('llama_ggml' if shared else 'ggml')}",
+           f"-DBUILD_SHARED_LIBS={'ON' if shared else 'OFF'}", *FLAVOURS[flavour]],
+          "ggml" if shared else "ggml-products")
 
 
 if __name__ == "__main__":

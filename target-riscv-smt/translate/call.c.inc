@@ -2,6 +2,7 @@
 /* Direct calls from translated code to kernels that are chosen at translation.
  */
 
+#include "smt/translate/guest_memory.h"
 #include "tcg/tcg-temp-internal.h"
 
 /* A TCG value, or else an offset into the CPU state to pass the address of. */
@@ -33,10 +34,13 @@ static Argument in_vreg(DisasContext *s, unsigned reg, int offset)
 /* Pointers are passed as the 64-bit integers that they are on QEMU's hosts. */
 QEMU_BUILD_BUG_ON(sizeof(void *) != sizeof(uint64_t));
 
-/* A kernel neither faults nor sees TCG's globals, so they stay in registers. */
-#define KERNEL_INFO(RESULT, COUNT)                                             \
+/*
+ * A kernel neither faults nor sees TCG's globals, so they stay in registers.
+ * rvv_access_memory() may fault, and so needs them stored.
+ */
+#define KERNEL_INFO(RESULT, COUNT, FLAGS)                                      \
     { .name = "smt_kernel",                                                    \
-      .flags = TCG_CALL_NO_RWG,                                                \
+      .flags = (FLAGS),                                                        \
       .typemask = dh_typemask(RESULT, 0) | (dh_typecode_i64 * 01111110 &       \
                                             MAKE_64BIT_MASK(3, 3 * (COUNT))) }
 
@@ -44,10 +48,11 @@ QEMU_BUILD_BUG_ON(sizeof(void *) != sizeof(uint64_t));
 static void gen_kernel_call(void *kernel, TCGv_i64 result, const Argument *args,
                             int count)
 {
-    static TCGHelperInfo info3 = KERNEL_INFO(void, 3);
-    static TCGHelperInfo info4 = KERNEL_INFO(void, 4);
-    static TCGHelperInfo result4 = KERNEL_INFO(i64, 4);
-    static TCGHelperInfo info6 = KERNEL_INFO(i64, 6);
+    static TCGHelperInfo info3 = KERNEL_INFO(void, 3, TCG_CALL_NO_RWG);
+    static TCGHelperInfo info4 = KERNEL_INFO(void, 4, TCG_CALL_NO_RWG);
+    static TCGHelperInfo result4 = KERNEL_INFO(i64, 4, TCG_CALL_NO_RWG);
+    static TCGHelperInfo info6 = KERNEL_INFO(i64, 6, TCG_CALL_NO_RWG);
+    static TCGHelperInfo access = KERNEL_INFO(i64, 6, TCG_CALL_NO_WG);
     TCGTemp *t[6] = {};
 
     for (int i = 0; i < count; i++) {
@@ -65,7 +70,7 @@ static void gen_kernel_call(void *kernel, TCGv_i64 result, const Argument *args,
                       result ? tcgv_i64_temp(result) : NULL, t[0], t[1], t[2],
                       t[3]);
     } else {
-        tcg_gen_call6(kernel, &info6, tcgv_i64_temp(result), t[0], t[1], t[2],
+        tcg_gen_call6(kernel, kernel == rvv_access_memory ? &access : &info6, tcgv_i64_temp(result), t[0], t[1], t[2],
                       t[3], t[4], t[5]);
     }
     /* A block has few temporaries, and would be cut short without this. */

@@ -127,6 +127,8 @@ typedef struct RvvWindow {
   uint8_t* host;
 } RvvWindow;
 
+enum { RVV_LONGEST_SEGMENT = 64 };
+
 typedef struct RvvTransfer {
   uint8_t* vd;
   const uint8_t* mask;
@@ -144,7 +146,8 @@ typedef struct RvvTransfer {
 /*
  * Moves segments in order from `first` on, until one is misaligned or not
  * wholly inside the window, whose start is aligned. Returns its index, or vl.
- * It touches nothing outside the window, and so never faults.
+ * It touches nothing outside the window. If the segments are contiguous, it may
+ * read inactive ones inside it.
  */
 typedef uint64_t RvvTransferKernel(RvvTransfer* transfer, uint64_t first);
 

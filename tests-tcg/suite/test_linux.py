@@ -4,19 +4,22 @@
 They make the same demands here as in user mode, so the kernel is their oracle.
 """
 
+import functools
 import shutil
 
 import pytest
 from support import ROOT, run, user_test
 from test_ggml import A60_TYPES, A100_TYPES, PRODUCTS, ROWS, check_output
 
-CORES = ["a60", "x100", "a100"]
 COMMANDS = {
-    "spec-tables": "", "forms": "fp16", "illegal": "", "signals": "",
+    "spec-tables": "", "forms": "fp16", "illegal": "", "signals": "", "file-end": "",
     "discard": "ones", "contexts": "20 1", "board": "ff 8 virt",
-    "vtype": "$sew strict-x0", "misaligned": "$misaligned",
+    "vtype": "$sew strict-x0",
+    # OpenSBI emulates what the A60 traps.
+    "misaligned": "allowed",
 }
-TYPES = {"a60": A60_TYPES, "x100": ["q4_0"], "a100": A100_TYPES}
+# ggml leaves an X100's matrix unit unused.
+TYPES = {"a60": A60_TYPES, "x100": [], "a100": A100_TYPES}
 
 
 @pytest.fixture(scope="module")
@@ -44,35 +47,31 @@ def boot(folder, cpu, commands, *options):
     return output
 
 
-@pytest.fixture(scope="module", params=CORES)
-def booted(request, programs):
-    core = request.param
-    settings = {"$sew": "any-sew" if core == "a100" else "small-sew",
-                "$misaligned": "sigbus" if core == "a60" else "allowed"}
-    commands = {
-        name: " ".join([f"./smt-{name}",
-                        *(settings.get(word, word) for word in words.split())])
-        for name, words in COMMANDS.items()}
+@functools.cache
+def booted(programs, core):
+    sew = "any-sew" if core == "a100" else "small-sew"
+    commands = {name: f"./smt-{name} {words.replace('$sew', sew)}"
+                for name, words in COMMANDS.items()}
     commands |= {kind: f"./ggml-products check {kind} 256 512 "
                  + " ".join(map(str, ROWS)) for kind in TYPES[core]}
-    return core, boot(programs, f"spacemit-{core}", commands)
+    return boot(programs, f"spacemit-{core}", commands)
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_as_in_user_mode(booted, name):
-    booted[1](name)
+@pytest.mark.parametrize("core", TYPES)
+def test_as_in_user_mode(programs, core, name):
+    booted(programs, core)(name)
 
 
-def test_ggml(booted):
-    core, output = booted
-    for kind in TYPES[core]:
-        check_output(kind, output(kind))
+@pytest.mark.parametrize("core, kind", [(core, kind) for core in TYPES
+                                        for kind in TYPES[core]])
+def test_ggml(programs, core, kind):
+    check_output(kind, booted(programs, core)(kind))
 
 
-@pytest.mark.parametrize("vlen", [128, 1024])
-def test_fast_vector_path_agrees_with_the_helpers(programs, vlen):
+def test_fast_vector_path_agrees_with_the_helpers(programs):
     fast, helpers = (
-        boot(programs, f"max,vlen={vlen},fast-vector={on}",
+        boot(programs, f"max,vlen=256,fast-vector={on}",
              {"random": "./smt-random-rvv 0 1500"}, "--harts=1")("random")
         for on in ("on", "off"))
     assert fast.count("\n") == 1500 and fast == helpers

@@ -25,6 +25,24 @@ def test_readme_example(cpu, tile, cflags):
     assert f"{tile} tiles: 1024 of 1024 results match" in done.stdout
 
 
+@pytest.mark.parametrize("name, cpu", [
+    ("dot", "a60"), ("dot", "x100"), ("dot", "a100"), ("slide", "a100"),
+    ("sparse", "a100"), ("scaled", "a100"), ("pack", "a100")])
+@pytest.mark.parametrize("cflags", ["", "-O2"])
+def test_examples(name, cpu, cflags):
+    done = run(RUN, "--cpu", f"spacemit-{cpu}", ROOT / f"examples/{name}.c",
+               env={"CFLAGS": cflags})
+    assert done.stdout == "0 results are wrong\n"
+
+
+@pytest.mark.parametrize("cflags", ["", "-O2"])
+def test_one_product_on_both_architectures(cflags):
+    riscv, arm = (run(RUN, "--arch", arch, ROOT / "examples/fp16-matmul.c",
+                      env={"CFLAGS": cflags}).stdout
+                  for arch in ("riscv64", "aarch64"))
+    assert riscv == arm and arm.endswith(" 0 results are wrong\n")
+
+
 @pytest.mark.parametrize("name", ["echo.c", "echo.cpp", "-a b/é $(x) 'q'.c"])
 def test_passes_arguments_input_and_status(tmp_path, name):
     source = tmp_path / name
@@ -45,15 +63,16 @@ def test_assembly(tmp_path, entry, leave):
 
 
 def test_dynamic_executable(tmp_path):
-    program = guest(tmp_path, ECHO, "-c", name="echo")
-    run("riscv64-linux-gnu-gcc", program, "-o", tmp_path / "dynamic")
-    assert run(RUN, tmp_path / "dynamic", "x", input="\0").stdout == "[x]"
+    program = guest(tmp_path, ECHO, link="-pie")
+    assert run(RUN, program, "x", input="\0").stdout == "[x]"
 
 
 @pytest.mark.parametrize("arguments, message", [
     ([], "name a program"),
     (["--cpu"], "--cpu needs a value"),
     (["--fast", "x.c"], "unknown option --fast"),
+    (["--arch", "mips", "broken.c"], "riscv64 or aarch64, not mips"),
+    (["--arch", "aarch64", "--profile", "broken.c"], "RISC-V programs only"),
     (["absent.c"], "absent.c does not exist"),
     (["."], "not a file"),
     (["broken.c"], "broken.c does not compile"),
