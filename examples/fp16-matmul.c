@@ -7,7 +7,8 @@
  *     scripts/run --arch aarch64 examples/fp16-matmul.c
  *
  * vfwmadot rounds after each product and FDOT after each pair, so in general
- * the last bits differ. These values are small enough for every sum to be exact.
+ * the last bits differ. These values are small enough for every sum to be
+ * exact.
  */
 
 #include <stdio.h>
@@ -59,7 +60,8 @@ static __attribute__((noinline)) void multiply(void)
                          :
                          : [a] "r"(a[i]), [b] "r"(pairs), [c] "r"(c[i]),
                            [steps] "i"(K / 2), [pitch] "i"(sizeof(a[0]))
-                         : "x8", "x9", "x10", "d8", "d9", "d10", "d11", "d12", "d13", "d14", "d15", "memory");
+                         : "x8", "x9", "x10", "d8", "d9", "d10", "d11", "d12",
+                           "d13", "d14", "d15", "memory");
     }
 }
 #else

@@ -27,20 +27,20 @@ int main(void)
         }
     }
 
-    __asm__ volatile("vsetvli t0, zero, e8, m1, ta, ma\n"
-                     "vl2re8.v v2, (%[input])\n"
-                     "vl4re8.v v4, (%[weights])\n"
-                     "vl2re8.v v8, (%[output])\n"
-                     "smt.vmadot v8, v2, v4\n"
-                     "smt.vmadot1 v8, v2, v5\n"
-                     "smt.vmadot2 v8, v2, v6\n"
-                     "smt.vmadot3 v8, v2, v7\n"
-                     "vs2r.v v8, (%[output])\n"
-                     :
-                     : [input] "r"(input), [weights] "r"(weights),
-                       [output] "r"(output)
-                     : "t0", "v2", "v3", "v4", "v5", "v6", "v7", "v8", "v9",
-                       "vl", "vtype", "memory");
+    __asm__ volatile(
+        "vsetvli t0, zero, e8, m1, ta, ma\n"
+        "vl2re8.v v2, (%[input])\n"
+        "vl4re8.v v4, (%[weights])\n"
+        "vl2re8.v v8, (%[output])\n"
+        "smt.vmadot v8, v2, v4\n"
+        "smt.vmadot1 v8, v2, v5\n"
+        "smt.vmadot2 v8, v2, v6\n"
+        "smt.vmadot3 v8, v2, v7\n"
+        "vs2r.v v8, (%[output])\n"
+        :
+        : [input] "r"(input), [weights] "r"(weights), [output] "r"(output)
+        : "t0", "v2", "v3", "v4", "v5", "v6", "v7", "v8", "v9", "vl", "vtype",
+          "memory");
 
     for (int p = 0; p < POSITIONS; p++) {
         for (int f = 0; f < FILTERS; f++) {

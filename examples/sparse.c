@@ -45,17 +45,17 @@ int main(void)
     }
 
     /* The last operand picks one of the four 32-byte masks in v0. */
-    __asm__ volatile("vsetvli t0, zero, e8, m1, ta, ma\n"
-                     "vle8.v v0, (%[mask])\n"
-                     "vl2re8.v v2, (%[a])\n"
-                     "vle8.v v4, (%[kept])\n"
-                     "vl2re8.v v6, (%[c])\n"
-                     "smt.vmadot.sp v6, v2, v4, v0, 0\n"
-                     "vs2r.v v6, (%[c])\n"
-                     :
-                     : [mask] "r"(mask), [a] "r"(a), [kept] "r"(kept), [c] "r"(c)
-                     : "t0", "v0", "v2", "v3", "v4", "v6", "v7", "vl", "vtype",
-                       "memory");
+    __asm__ volatile(
+        "vsetvli t0, zero, e8, m1, ta, ma\n"
+        "vle8.v v0, (%[mask])\n"
+        "vl2re8.v v2, (%[a])\n"
+        "vle8.v v4, (%[kept])\n"
+        "vl2re8.v v6, (%[c])\n"
+        "smt.vmadot.sp v6, v2, v4, v0, 0\n"
+        "vs2r.v v6, (%[c])\n"
+        :
+        : [mask] "r"(mask), [a] "r"(a), [kept] "r"(kept), [c] "r"(c)
+        : "t0", "v0", "v2", "v3", "v4", "v6", "v7", "vl", "vtype", "memory");
 
     for (int i = 0; i < SIDE; i++) {
         for (int j = 0; j < SIDE; j++) {

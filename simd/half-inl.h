@@ -16,11 +16,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace simd::HWY_NAMESPACE {
 
-// In all three functions DF describes float lanes, and the 16-bit values are
-// unsigned lanes of the same count. Narrow rounds to nearest even, and Round
-// is Widen(Narrow()).
+// In all these functions DF describes float lanes, and the 16-bit values are
+// unsigned lanes: as many, or from NarrowTwo twice as many. Narrow rounds to
+// nearest even, and Round is Widen(Narrow()).
 
 struct Fp16 {
+  static constexpr int kFractionBits = 10;
   static constexpr uint16_t kExponent = 0x7c00;
   static constexpr uint16_t kCanonicalNan = 0x7e00;
 
@@ -49,6 +50,12 @@ struct Fp16 {
   template <class DF>
   static HWY_INLINE hn::Vec<DF> Round(DF df, hn::Vec<DF> v) {
     return Widen(df, Narrow(df, v));
+  }
+
+  template <class DF>
+  static HWY_INLINE auto NarrowTwo(DF df, hn::Vec<DF> low, hn::Vec<DF> high) {
+    return hn::Combine(hn::Repartition<uint16_t, DF>(), Narrow(df, high),
+                       Narrow(df, low));
   }
 
  private:
@@ -90,6 +97,7 @@ struct Fp16 {
 // Highway's demotion flushes subnormals on some targets, so this is integer
 // arithmetic. A NaN stays one only if its low 16 bits are zero.
 struct Bf16 {
+  static constexpr int kFractionBits = 7;
   static constexpr uint16_t kExponent = 0x7f80;
   static constexpr uint16_t kCanonicalNan = 0x7fc0;
 
@@ -111,13 +119,28 @@ struct Bf16 {
     return hn::BitCast(df, hn::And(AddHalf(df, v), hn::Set(du, 0xffff0000)));
   }
 
+  template <class DF>
+  static HWY_INLINE auto NarrowTwo(DF /*df*/, hn::Vec<DF> low,
+                                   hn::Vec<DF> high) {
+    const hn::Repartition<uint16_t, DF> d16;
+    const auto kept =
+        hn::ConcatOdd(d16, hn::BitCast(d16, high), hn::BitCast(d16, low));
+    const auto rest =
+        hn::ConcatEven(d16, hn::BitCast(d16, high), hn::BitCast(d16, low));
+    // 1 if the rest is more than half, or is half and `kept` is odd.
+    const auto carry = hn::ShiftRight<15>(hn::AverageRound(
+        rest, hn::OrAnd(hn::Set(d16, 0x7ffe), kept, hn::Set(d16, 1))));
+    return hn::Add(kept, carry);
+  }
+
  private:
   template <class DF>
   static HWY_INLINE auto AddHalf(DF /*df*/, hn::Vec<DF> v) {
     const hn::RebindToUnsigned<DF> du;
     const auto bits = hn::BitCast(du, v);
-    const auto odd = hn::And(hn::ShiftRight<16>(bits), hn::Set(du, 1));
-    return hn::Add(hn::Add(bits, hn::Set(du, 0x7fff)), odd);
+    const auto odd = hn::TestBit(bits, Settled(hn::Set(du, 0x10000)));
+    return hn::MaskedAddOr(Settled(hn::Add(bits, hn::Set(du, 0x7fff))), odd,
+                           bits, Settled(hn::Set(du, 0x8000)));
   }
 };
 

@@ -52,9 +52,20 @@ HWY_INLINE hn::Vec<D> LoadLanes(D d, const void* from, size_t first = 0) {
   return hn::LoadU(d, static_cast<const hn::TFromD<D>*>(from) + first);
 }
 
+// Keeps the compiler from merging the making of `v` with its use. On AVX-512
+// it would choose longer sequences, or masked stores, from which the CPU cannot
+// forward.
+template <class V>
+HWY_INLINE V Settled(V v) {
+#if HWY_TARGET <= HWY_AVX3
+  __asm__("" : "+v"(v.raw));
+#endif
+  return v;
+}
+
 template <class D>
 HWY_INLINE void StoreLanes(hn::Vec<D> v, D d, void* to, size_t first = 0) {
-  hn::StoreU(v, d, static_cast<hn::TFromD<D>*>(to) + first);
+  hn::StoreU(Settled(v), d, static_cast<hn::TFromD<D>*>(to) + first);
 }
 
 // kCount lanes, held in as many vectors of D as that takes.
@@ -98,6 +109,14 @@ struct PickPlan {
     return sources;
   }
 
+  static constexpr bool IsWholeVector() {
+    bool whole = true;
+    for (size_t i = 0; i < kN; ++i) {
+      whole &= Pattern::At(i) == Pattern::At(0) / kN * kN + i;
+    }
+    return whole;
+  }
+
   static constexpr std::array<Lane, kN> Indices(size_t second) {
     std::array<Lane, kN> indices{};
     for (size_t i = 0; i < kN; ++i) {
@@ -128,7 +147,7 @@ HWY_INLINE hn::Vec<D> Shuffle(const Block<D, kCount>& block) {
   constexpr uint64_t kRest = kAfterFirst & (kAfterFirst - 1);
   constexpr size_t kFirst = std::countr_zero(kSources);
   constexpr size_t kSecond = std::countr_zero(kAfterFirst);
-  static constexpr auto kIndices = Plan::Indices(kSecond);
+  constexpr auto kIndices = Plan::Indices(kSecond);
   const auto indices = hn::IndicesFromVec(d, LoadLanes(du, kIndices.data()));
 
   if constexpr (kAfterFirst == 0) {
@@ -139,7 +158,7 @@ HWY_INLINE hn::Vec<D> Shuffle(const Block<D, kCount>& block) {
     if constexpr (kRest == 0) {
       return two;
     } else {
-      static constexpr auto kLater = Plan::FromBeyond(kSecond);
+      constexpr auto kLater = Plan::FromBeyond(kSecond);
       const auto later = hn::BitCast(d, LoadLanes(du, kLater.data()));
       return hn::IfThenElse(hn::MaskFromVec(later),
                             Shuffle<Pattern, ~kRest>(block), two);
@@ -159,7 +178,9 @@ HWY_NOINLINE hn::Vec<D> CopyLanes(D d, const void* from, size_t (*at)(size_t)) {
 // Lane i of the result is lane Pattern::At(i) of `block`.
 template <class Pattern, class D, size_t kCount>
 HWY_INLINE hn::Vec<D> Pick(const Block<D, kCount>& block) {
-  if constexpr (HWY_TARGET == HWY_SSE2 || HWY_TARGET == HWY_EMU128) {
+  if constexpr (PickPlan<D, Pattern>::IsWholeVector()) {
+    return block.v[Pattern::At(0) / kLanes<D>];
+  } else if constexpr (HWY_TARGET == HWY_SSE2 || HWY_TARGET == HWY_EMU128) {
     // These have no table lookup, and its emulation takes minutes to compile.
     return CopyLanes(D(), &block, Pattern::At);
   } else {

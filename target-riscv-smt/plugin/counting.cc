@@ -54,8 +54,8 @@ void Settle(unsigned vcpu, uint64_t address) {
   auto* pending =
       static_cast<Pending*>(qemu_plugin_scoreboard_find(state->pending, vcpu));
   if (pending->counter != 0 && pending->next == address % kPageSize) {
-    qemu_plugin_u64_add(*std::bit_cast<qemu_plugin_u64*>(pending->counter), vcpu,
-                        1);
+    qemu_plugin_u64_add(*std::bit_cast<qemu_plugin_u64*>(pending->counter),
+                        vcpu, 1);
   }
   pending->counter = 0;
 }
@@ -66,7 +66,8 @@ void CountLater(qemu_plugin_insn* insn, const Run& run) {
         insn, QEMU_PLUGIN_INLINE_STORE_U64, {state->pending, offset}, value);
   };
   store(offsetof(Pending, counter), std::bit_cast<uint64_t>(&CounterOf(run)));
-  store(offsetof(Pending, next), (qemu_plugin_insn_vaddr(insn) + 4) % kPageSize);
+  store(offsetof(Pending, next),
+        (qemu_plugin_insn_vaddr(insn) + 4) % kPageSize);
 }
 
 void OnTranslation(qemu_plugin_tb* block, void* /*unused*/) {
@@ -125,7 +126,7 @@ void OnNewVcpu(unsigned /*vcpu*/, void* /*unused*/) {
 }
 
 void OnTrap(unsigned vcpu, qemu_plugin_discon_type /*type*/, uint64_t from,
-                 uint64_t /*to*/, void* /*unused*/) {
+            uint64_t /*to*/, void* /*unused*/) {
   Settle(vcpu, from);
 }
 

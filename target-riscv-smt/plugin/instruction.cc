@@ -72,8 +72,8 @@ bool MayLeaveBlock(const qemu_plugin_insn* insn) {
     return word % 2 == 0 && funct3 != 0 && (funct3 != 4 || word % 4 == 0);
   }
   const bool is_vsetvl = opcode == kVector && (word >> 12 & 7) == 7;
-  return is_vsetvl || opcode == kLoad || opcode == kLoadFp || opcode == kStore ||
-         opcode == kStoreFp || opcode == kAtomic;
+  return is_vsetvl || opcode == kLoad || opcode == kLoadFp ||
+         opcode == kStore || opcode == kStoreFp || opcode == kAtomic;
 }
 
 SmtPlace PlaceInProcess(const qemu_plugin_tb* block) {

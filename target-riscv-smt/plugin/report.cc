@@ -68,9 +68,9 @@ void AppendRow(GString* table, const Counts& counts, const std::string& label) {
   g_string_append_printf(table,
                          "%12" PRIu64 " %15" PRIu64 " %11" PRIu64 " %12" PRIu64
                          " %12" PRIu64 " %5.1f%%  %s\n",
-                         counts.matrix, counts.macs, counts.packs, counts.vector,
-                         counts.scalar, 100 * MatrixShare(counts),
-                         label.c_str());
+                         counts.matrix, counts.macs, counts.packs,
+                         counts.vector, counts.scalar,
+                         100 * MatrixShare(counts), label.c_str());
   for (const auto& [mnemonic, count] : counts.mnemonics) {
     g_string_append_printf(table, "%77s%s: %" PRIu64 "\n", "", mnemonic.c_str(),
                            count);
@@ -128,7 +128,8 @@ std::string AsJson(const Profile& profile) {
                          {"file", TextOrNull(function.file)}});
     functions.back().update(ToJson(counts));
   }
-  const Json all = {{"total", ToJson(Total(profile))}, {"functions", functions}};
+  const Json all = {{"total", ToJson(Total(profile))},
+                    {"functions", functions}};
   return all.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -38,8 +38,8 @@ SmtPlace smt_place_of(const void *host);
 enum { SMT_PAGE_SIZE = 4096 };
 
 /*
- * Where the `size` bytes of code at the guest's `address` are in `path`, if they
- * are from there. `page` is a copy of the guest's page that they start in.
+ * Where the `size` bytes of code at the guest's `address` are in `path`, if
+ * they are from there. `page` is a copy of the guest's page that they start in.
  */
 SmtPlace smt_place_in(const char *path, uint64_t address, uint64_t size,
                       const uint8_t *page);

@@ -30,25 +30,56 @@ HWY_INLINE hn::Vec<HalfTag> ScalesFor(const void* scales, size_t index) {
   }
 }
 
+// NaNs are rare, and one test finds those of two vectors.
+HWY_INLINE FloatTile WithCanonicalNans(const FloatTile& tile) {
+  const FloatTag df;
+  auto nans = hn::MaskFalse(df);
+  SIMD_UNROLL
+  for (size_t i = 0; i < FloatTile::kVectors; i += 2) {
+    nans = hn::Or(nans, hn::IsEitherNaN(tile.v[i], tile.v[i + 1]));
+  }
+  if (HWY_LIKELY(hn::AllFalse(df, nans))) {
+    return tile;
+  }
+  return FloatTile::Make(
+      [&](size_t i) SIMD_LAMBDA { return CanonicalNans(df, tile.v[i]); });
+}
+
+// Rounds a dot product of E's elements to Half.
+template <class E, class Half, class V>
+HWY_INLINE V RoundDot(V dot) {
+  const FloatTag df;
+  constexpr bool kIsFp16 = std::is_same_v<Half, Fp16>;
+  if constexpr (kIsFp16 && E::kBits == 8) {
+    return Half::Round(df, dot);
+  } else if constexpr (kIsFp16 && E::kASigned && E::kBSigned) {
+    return dot;  // It is at most 2048.
+  } else {
+    // It cannot overflow, and adding a larger power of two drops the extra
+    // bits.
+    const V power = hn::And(dot, hn::Neg(hn::Inf(df)));
+    const V larger = hn::Set(df, 1 << (23 - Half::kFractionBits));
+    return hn::NegMulAdd(power, larger, hn::MulAdd(power, larger, dot));
+  }
+}
+
 template <class E, class Half>
 void Scaled(void* vd, const void* vs1, const void* vs2, const void* scales) {
   const FloatTag df;
-  const HalfTag dh;
-  const hn::Twice<HalfTag> dh2;
   const auto dots = RegisterProduct<E, kA100Bytes, kA100Side>(vs1, vs2);
 
-  const auto sum = [&](size_t i) SIMD_LAMBDA {
+  const auto c = WithCanonicalNans(FloatTile::Make([&](size_t i) SIMD_LAMBDA {
     // A dot is an integer below 2^24, so binary32 holds it and its product.
-    const auto dot = Half::Round(df, hn::ConvertTo(df, dots.v[i]));
+    const auto dot = RoundDot<E, Half>(hn::ConvertTo(df, dots.v[i]));
     const auto term =
         Half::Round(df, hn::Mul(dot, Half::Widen(df, ScalesFor(scales, i))));
-    const auto c = Half::Widen(df, LoadLanes(dh, vd, i * kLanes<HalfTag>));
-    return Half::Narrow(df, CanonicalNans(df, hn::Add(c, term)));
-  };
+    return hn::Add(
+        Half::Widen(df, LoadLanes(HalfTag(), vd, i * kLanes<HalfTag>)), term);
+  }));
   SIMD_UNROLL
-  for (size_t i = 0; i < FloatTile::kVectors / 2; ++i) {
-    StoreLanes(hn::Combine(dh2, sum(2 * i + 1), sum(2 * i)), dh2, vd,
-               2 * i * kLanes<HalfTag>);
+  for (size_t i = 0; i < FloatTile::kVectors; i += 2) {
+    StoreLanes(Half::NarrowTwo(df, c.v[i], c.v[i + 1]), hn::Twice<HalfTag>(),
+               vd, i * kLanes<HalfTag>);
   }
 }
 
@@ -102,9 +133,10 @@ void FloatDot(void* vd, const void* vs1, const void* vs2, const void* /*aux*/) {
                                b.v[step][i % b.kParts], c.v[i]);
     });
   }
+  c = WithCanonicalNans(c);
   SIMD_UNROLL
   for (size_t i = 0; i < FloatTile::kVectors; ++i) {
-    StoreLanes(CanonicalNans(df, c.v[i]), df, vd, i * kLanes<FloatTag>);
+    StoreLanes(c.v[i], df, vd, i * kLanes<FloatTag>);
   }
 }
 

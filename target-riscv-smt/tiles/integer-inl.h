@@ -21,75 +21,140 @@ struct Elements {
 };
 
 // Splits packed elements into planes of one byte each: one plane for int8, the
-// low and the high nibbles for int4. Products pair up within a plane.
-template <size_t kBits, class V>
+// low and the high nibbles for int4. Products pair up within a plane. kFlip
+// adds half the range, which changes whether an element is signed.
+template <size_t kBits, bool kSigned, bool kFlip, class V>
 HWY_INLINE V Plane(V packed, size_t plane) {
+  using Byte = std::conditional_t<kSigned != kFlip, int8_t, uint8_t>;
   const hn::DFromV<V> d;
+  const hn::Repartition<Byte, decltype(d)> d8;
+  if constexpr (kFlip) {
+    packed = hn::Xor(
+        packed,
+        hn::Set(d, static_cast<int32_t>(kBits == 8 ? 0x80808080 : 0x88888888)));
+  }
+  const auto bytes = hn::BitCast(d8, packed);
   if constexpr (kBits == 8) {
     return packed;
+  } else if (plane == 1) {
+    return hn::BitCast(d, hn::ShiftRight<4>(bytes));
+  } else if constexpr (hwy::IsSigned<Byte>()) {
+    return hn::BitCast(d, hn::ShiftRight<4>(hn::ShiftLeft<4>(bytes)));
   } else {
-    return hn::And(plane == 0 ? packed : hn::ShiftRight<4>(packed),
-                   hn::Set(d, 0x0f0f0f0f));
+    return hn::BitCast(d, hn::And(bytes, hn::Set(d8, 15)));
   }
 }
 
+// Lane i of each 128 bits becomes lane i ^ kStep.
+template <size_t kStep, class V>
+HWY_INLINE V Exchanged(V v) {
+  return hn::Per4LaneBlockShuffle<3 ^ kStep, 2 ^ kStep, 1 ^ kStep, kStep>(v);
+}
+
+// Lanes move quickest within 128 bits. So each 128 bits of a vector of sums are
+// four columns of one row, and the next vector has the other four, if there are
+// eight. They meet four lanes of A's row at a time, each in turn.
+template <class D, size_t kSide, size_t kDepth>
+struct Quads {
+  static constexpr size_t kRows = kLanes<D> / 4;
+  static constexpr size_t kAcross = kSide / 4;
+  static constexpr size_t kSteps = HWY_MIN(kDepth, 4);
+
+  // kCount lanes of each row or column, from lane 4 * kQuad on.
+  template <size_t kVector, size_t kQuad, size_t kCount>
+  struct Slice {
+    static constexpr size_t At(size_t lane) {
+      lane += kVector * kLanes<D>;
+      return lane / kCount * kDepth + 4 * kQuad + lane % kSteps;
+    }
+  };
+
+  // From a Slice of B.
+  template <size_t kRight, size_t kStep>
+  struct Column {
+    static constexpr size_t At(size_t lane) {
+      return (4 * kRight + lane % 4) * kSteps + (kStep ^ lane) % kSteps;
+    }
+  };
+
+  template <size_t kVector>
+  struct InRowOrder {
+    static constexpr size_t At(size_t lane) {
+      const size_t row = (kVector * kLanes<D> + lane) / kSide;
+      const size_t column = (kVector * kLanes<D> + lane) % kSide;
+      return (row / kRows * kAcross + column / 4) * kLanes<D> +
+             row % kRows * 4 + column % 4;
+    }
+  };
+};
+
 // Returns A * B for rows and columns of kDepth 32-bit lanes.
 //
-// Hosts multiply unsigned bytes by signed ones, four to a lane. Flipping the
-// top bit of A's elements gives them the sign that B's lack; the constant that
-// this adds to each comes back out as a multiple of B's column sums.
+// Hosts multiply unsigned bytes by signed ones, four to a lane. Where need be,
+// flipping B's elements gives them the sign that A's lack; the constant that
+// this adds to each comes back out as a multiple of A's row sums.
 template <class E, size_t kSide, size_t kDepth, class D>
 HWY_INLINE Block<D, kSide * kSide> Product(const Block<D, kSide * kDepth>& a,
                                            const Block<D, kSide * kDepth>& b) {
-  using Operand = Block<D, kSide * kDepth>;
   using Result = Block<D, kSide * kSide>;
-  using Steps = Columns<D, kSide, kDepth>;
+  using Rows = Block<D, kSide * 4>;
+  using Layout = Quads<D, kSide, kDepth>;
+  constexpr size_t kSteps = Layout::kSteps;
   const D d;
   const hn::Repartition<uint8_t, D> du8;
   const hn::Repartition<int8_t, D> di8;
-  constexpr bool kBFitsSigned = E::kBSigned || E::kBits == 4;
-  constexpr bool kFlip = E::kASigned == kBFitsSigned;
+  // An unsigned nibble is a signed byte too.
+  constexpr bool kFlip =
+      E::kASigned == E::kBSigned && (E::kASigned || E::kBits == 8);
   const auto top_bit = hn::BitCast(d, hn::Set(du8, 1 << (E::kBits - 1)));
 
   const auto accumulate = [&](auto sum, auto x, auto y) SIMD_LAMBDA {
-    return hn::SumOfMulQuadAccumulate(d, hn::BitCast(du8, kBFitsSigned ? x : y),
-                                      hn::BitCast(di8, kBFitsSigned ? y : x),
+    return hn::SumOfMulQuadAccumulate(d, hn::BitCast(du8, E::kASigned ? y : x),
+                                      hn::BitCast(di8, E::kASigned ? x : y),
                                       sum);
   };
 
-  const Steps packed_columns(b);
-  auto sums = Result::Make([&](size_t) SIMD_LAMBDA { return hn::Zero(d); });
-  auto excess = sums;
-  SIMD_UNROLL
-  for (size_t plane = 0; plane < 8 / E::kBits; ++plane) {
-    const auto rows = Operand::Make([&](size_t i) SIMD_LAMBDA {
-      const auto bytes = Plane<E::kBits>(a.v[i], plane);
-      return kFlip ? hn::Xor(bytes, top_bit) : bytes;
-    });
-    SIMD_UNROLL
-    for (size_t step = 0; step < kDepth; ++step) {
-      SIMD_UNROLL
-      for (size_t part = 0; part < Steps::kParts; ++part) {
-        auto column = Plane<E::kBits>(packed_columns.v[step][part], plane);
-        if constexpr (E::kBits == 4 && E::kBSigned) {
-          column =
-              hn::BitCast(d, hn::Sub(hn::BitCast(du8, hn::Xor(column, top_bit)),
-                                     hn::BitCast(du8, top_bit)));
-        }
-        if constexpr (kFlip) {
-          excess.v[part] = accumulate(excess.v[part], top_bit, column);
-        }
-        SIMD_UNROLL
-        for (size_t i = part; i < Result::kVectors; i += Steps::kParts) {
-          sums.v[i] =
-              accumulate(sums.v[i], RowsAt<kSide>(rows, i, step), column);
-        }
+  const auto zero = [&](size_t) SIMD_LAMBDA { return hn::Zero(d); };
+  auto sums = Result::Make(zero);
+  auto excess = Rows::Make(zero);
+  Unroll<8 / E::kBits * kDepth / kSteps>([&](auto n) SIMD_LAMBDA {
+    constexpr size_t kPlane = n % (8 / E::kBits);
+    constexpr size_t kQuad = n / (8 / E::kBits);
+    Rows rows;
+    Unroll<Rows::kVectors>([&](auto i) SIMD_LAMBDA {
+      rows.v[i] = Plane<E::kBits, E::kASigned, false>(
+          Pick<typename Layout::template Slice<i, kQuad, 4>>(a), kPlane);
+      if constexpr (kFlip) {
+        excess.v[i] = accumulate(excess.v[i], rows.v[i], top_bit);
       }
-    }
-  }
-  return Result::Make([&](size_t i) SIMD_LAMBDA {
-    return hn::Sub(sums.v[i], excess.v[i % Steps::kParts]);
+    });
+    Block<D, kSide * kSteps> columns;
+    Unroll<decltype(columns)::kVectors>([&](auto i) SIMD_LAMBDA {
+      columns.v[i] = Plane<E::kBits, E::kBSigned, kFlip>(
+          Pick<typename Layout::template Slice<i, kQuad, kSteps>>(b), kPlane);
+    });
+    Unroll<kSteps * Result::kVectors>([&](auto j) SIMD_LAMBDA {
+      constexpr size_t kStep = j / Result::kVectors;
+      constexpr size_t kI = j % Result::kVectors;
+      sums.v[kI] = accumulate(
+          sums.v[kI], Exchanged<kStep>(rows.v[kI / Layout::kAcross]),
+          Pick<typename Layout::template Column<kI % Layout::kAcross, kStep>>(
+              columns));
+    });
   });
+  sums = Result::Make([&](size_t i) SIMD_LAMBDA {
+    auto row = excess.v[i / Layout::kAcross];
+    row = hn::Add(row, Exchanged<1>(row));
+    if constexpr (kSteps == 4) {
+      row = hn::Add(row, Exchanged<2>(row));
+    }
+    return hn::Sub(sums.v[i], row);
+  });
+  Result result;
+  Unroll<Result::kVectors>([&](auto i) SIMD_LAMBDA {
+    result.v[i] = Pick<typename Layout::template InRowOrder<i>>(sums);
+  });
+  return result;
 }
 
 template <class D, size_t kCount>

@@ -70,8 +70,9 @@ static void gen_kernel_call(void *kernel, TCGv_i64 result, const Argument *args,
                       result ? tcgv_i64_temp(result) : NULL, t[0], t[1], t[2],
                       t[3]);
     } else {
-        tcg_gen_call6(kernel, kernel == rvv_access_memory ? &access : &info6, tcgv_i64_temp(result), t[0], t[1], t[2],
-                      t[3], t[4], t[5]);
+        tcg_gen_call6(kernel, kernel == rvv_access_memory ? &access : &info6,
+                      tcgv_i64_temp(result), t[0], t[1], t[2], t[3], t[4],
+                      t[5]);
     }
     /* A block has few temporaries, and would be cut short without this. */
     for (int i = 0; i < count; i++) {

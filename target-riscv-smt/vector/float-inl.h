@@ -58,7 +58,6 @@ using F64 = Native<double>;
 struct F16 : Fp16 {
   using Bits = uint16_t;
   using Host = float;
-  static constexpr int kFractionBits = 10;
   static constexpr float kLeastNormal = 0x1p-14F;
   static constexpr float kGreatest = 65504;
 };
@@ -66,7 +65,6 @@ struct F16 : Fp16 {
 struct B16 : Bf16 {
   using Bits = uint16_t;
   using Host = float;
-  static constexpr int kFractionBits = 7;
   static constexpr float kLeastNormal = 0x1p-126F;
   static constexpr float kGreatest = 0x1.fep127F;
 };
@@ -194,14 +192,26 @@ HWY_INLINE uint64_t ForEachFloatVector(DF /*df*/, const Walk& walk,
 // Whether no active lane of `result` can need any flag but inexact.
 template <class Format, class Op, class DF>
 HWY_INLINE bool IsOrdinary(DF df, hn::Vec<DF> result, const Chunk& chunk) {
-  const auto size = hn::Abs(result);
-  auto ordinary = hn::And(hn::Gt(size, hn::Set(df, Format::kLeastNormal)),
-                          hn::Le(size, hn::Set(df, Format::kGreatest)));
   // Nothing computed from FP16 values underflows in binary32.
-  if constexpr (Op::kZeroIsExact || std::is_same_v<Format, F16>) {
-    ordinary = hn::Or(ordinary, IsZero(result));
+  constexpr bool kZeroToo = Op::kZeroIsExact || std::is_same_v<Format, F16>;
+  if constexpr (kLanes<DF> == 1) {
+    // One value is quicker to test as an integer, doubled to drop its sign.
+    const auto doubled = [](hn::TFromD<DF> value) {
+      return std::bit_cast<hwy::MakeUnsigned<decltype(value)>>(value) * 2;
+    };
+    const auto size = doubled(hn::GetLane(result));
+    return HWY_LIKELY(size > doubled(Format::kLeastNormal) &&
+                      size <= doubled(Format::kGreatest)) ||
+           (kZeroToo && size == 0) || (chunk.active & 1) == 0;
+  } else {
+    const auto size = hn::Abs(result);
+    auto ordinary = hn::And(hn::Gt(size, hn::Set(df, Format::kLeastNormal)),
+                            hn::Le(size, hn::Set(df, Format::kGreatest)));
+    if constexpr (kZeroToo) {
+      ordinary = hn::Or(ordinary, IsZero(result));
+    }
+    return AllActive(df, ordinary, chunk);
   }
-  return AllActive(df, ordinary, chunk);
 }
 
 // Returns Op's result, unrounded if Format is narrower than DF's lanes. Unless

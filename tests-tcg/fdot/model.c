@@ -154,10 +154,12 @@ static uint32_t dot_fp8(const Sme *sme, int count, uint32_t sum, uint32_t n,
     Value terms[5] = { unpack(sum, wide, false) };
 
     for (int i = 0; i < count; i++) {
-        terms[1 + i] = multiply(
-            unpack(n >> 8 * i & 255, sme->fpmr >> F8S1 & 1 ? e4m3 : e5m2, false),
-            unpack(m >> 8 * i & 255, sme->fpmr >> F8S2 & 1 ? e4m3 : e5m2, false),
-            scale);
+        terms[1 + i] =
+            multiply(unpack(n >> 8 * i & 255,
+                            sme->fpmr >> F8S1 & 1 ? e4m3 : e5m2, false),
+                     unpack(m >> 8 * i & 255,
+                            sme->fpmr >> F8S2 & 1 ? e4m3 : e5m2, false),
+                     scale);
     }
     return add(terms, 1 + count, wide,
                (Rounding){ .saturate = sme->fpmr >> OSM & 1,

@@ -37,11 +37,11 @@ static void check_lower_privileges(void)
 {
     for (long mpp = 0; mpp < 2; mpp++) {
         WRITE_CSR(mstatus, (READ_CSR(mstatus) & ~(3UL << 11)) | mpp << 11);
-        CHECK(CAUSE_OF("lla t0, 1f\ncsrw mepc, t0\nmret\n1: csrw 0x7c1, %0", 0) ==
-              ILLEGAL);
+        CHECK(CAUSE_OF("lla t0, 1f\ncsrw mepc, t0\nmret\n1: csrw 0x7c1, %0",
+                       0) == ILLEGAL);
         WRITE_CSR(mstatus, (READ_CSR(mstatus) & ~(3UL << 11)) | mpp << 11);
-        CHECK(CAUSE_OF("lla t0, 1f\ncsrw mepc, t0\nmret\n1: csrr t1, 0x7c1", 0) ==
-              ILLEGAL);
+        CHECK(CAUSE_OF("lla t0, 1f\ncsrw mepc, t0\nmret\n1: csrr t1, 0x7c1",
+                       0) == ILLEGAL);
     }
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Vector accesses that are misaligned, reach a device, or fault part of the way.
- * The argument is 1 if the core traps misaligned elements.
+ * Vector accesses that are misaligned, reach a device, or fault part of the
+ * way. The argument is 1 if the core traps misaligned elements.
  */
 
 #include "machine.h"

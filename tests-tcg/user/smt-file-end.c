@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Vector accesses near the end of a file, in a mapping that goes on beyond it. */
+/* Vector accesses near the end of a file, in a mapping that goes on beyond it.
+ */
 
 #include <setjmp.h>
 #include <signal.h>
@@ -31,8 +32,8 @@ static void on_bus_error(int number, siginfo_t *info, void *context)
                              : "r"(end + (offset))                             \
                              : "t0", "memory");                                \
         }                                                                      \
-        CHECK((faults) ? fault >= end && fault < end + 1024 : !fault, "%s: %p", \
-              access, fault);                                                  \
+        CHECK((faults) ? fault >= end && fault < end + 1024 : !fault,          \
+              "%s: %p", access, fault);                                        \
     } while (0)
 
 int main(void)

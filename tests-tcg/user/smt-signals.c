@@ -25,7 +25,9 @@ typedef struct {
     uint8_t *data;
 } Record;
 
-static const Csrs start = { .vtype = E16 | M2, .vl = 5, .vstart = 3, .vcsr = 5 };
+static const Csrs start = {
+    .vtype = E16 | M2, .vl = 5, .vstart = 3, .vcsr = 5
+};
 static size_t size; /* Of all the registers. */
 static void *trap;
 static void (*volatile action)(Record *record);
