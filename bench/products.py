@@ -74,9 +74,13 @@ def slowdown(how: str, goal: float,
         plain = [time for kind in kinds for time in run_product(ours(core), "ime", kind)]
         other = milliseconds(run_all(core, [product("ime", kind) for kind in kinds]))
         ratios = [slow / fast for slow, fast in zip(other, plain, strict=True)]
-        rows.append([core, times(geometric_mean(ratios)), times(max(ratios)),
-                     f"{goal}×, {verdict(max(ratios) <= goal)}"])
-    return Report(table(["Core", f"Time {how}, geometric mean", "Worst", "Goal"], rows))
+        for at, count in enumerate(ROWS):
+            by_type = ratios[at::len(ROWS)]
+            mean = geometric_mean(by_type)
+            rows.append([core, str(count),
+                         f"{times(mean)} ({goal}×, {verdict(mean <= goal)})",
+                         times(max(by_type))])
+    return Report(table(["Core", "Rows", f"Time {how} (goal)", "Worst type"], rows))
 
 
 def system() -> Report:

@@ -124,8 +124,12 @@ HWY_INLINE Block<D, kSide * kSide> Product(const Block<D, kSide * kDepth>& a,
     Unroll<Rows::kVectors>([&](auto i) SIMD_LAMBDA {
       rows.v[i] = Plane<E::kBits, E::kASigned, false>(
           Pick<typename Layout::template Slice<i, kQuad, 4>>(a), kPlane);
-      if constexpr (kFlip) {
+      if constexpr (kFlip && E::kBits == 8) {
         excess.v[i] = accumulate(excess.v[i], rows.v[i], top_bit);
+      } else if constexpr (kFlip) {
+        // A few nibbles add up within a byte, and are multiplied once.
+        excess.v[i] = hn::BitCast(d, hn::Add(hn::BitCast(du8, excess.v[i]),
+                                             hn::BitCast(du8, rows.v[i])));
       }
     });
     Block<D, kSide * kSteps> columns;
@@ -144,6 +148,9 @@ HWY_INLINE Block<D, kSide * kSide> Product(const Block<D, kSide * kDepth>& a,
   });
   sums = Result::Make([&](size_t i) SIMD_LAMBDA {
     auto row = excess.v[i / Layout::kAcross];
+    if constexpr (kFlip && E::kBits == 4) {
+      row = accumulate(hn::Zero(d), row, top_bit);
+    }
     row = hn::Add(row, Exchanged<1>(row));
     if constexpr (kSteps == 4) {
       row = hn::Add(row, Exchanged<2>(row));

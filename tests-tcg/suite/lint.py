@@ -37,8 +37,7 @@ def test_shellcheck():
 
 
 def test_flake8():
-    run("/usr/bin/python3", "-m", "flake8", "--max-line-length=88",
-        *tracked("*.py"))
+    run("/usr/bin/python3", "-m", "flake8", *tracked("*.py"), cwd=ROOT)
 
 
 def test_mypy():
