@@ -45,7 +45,9 @@ vector_args = kernel_args + [
 ]
 kernel_args += '-DHWY_DISABLED_TARGETS=(' + unused_targets + ')'
 
-simd_sources = files('simd/dispatch.cc', highway / 'hwy/targets.cc')
+simd_sources = files(
+  'simd/dispatch.cc', highway / 'hwy/targets.cc', highway / 'hwy/per_target.cc',
+)
 tile_sources = files('target-riscv-smt/tiles/tiles.cc')
 vector_sources = []
 foreach name : [

@@ -45,6 +45,7 @@ static uint32_t sums[64];
 /* E4M3 meets E5M2. */
 static __attribute__((noinline)) void run(int precision)
 {
+    /* NOLINTNEXTLINE(bugprone-branch-clone): the assembly differs. */
     if (precision == 0) {
         RUN("za.s", "b");
     } else if (precision == 1) {

@@ -87,7 +87,8 @@ def llama() -> Report:
         peer, plain, ime = (
             tokens_a_second([*emulator, *llama_bench("riscv64", flavour)], repeats)
             for emulator, flavour, repeats in (
-                (stock(core), "rvv", 1), (ours(core), "rvv", 2), (ours(core), "ime", 8)))
+                (stock(core), "rvv", 1), (ours(core), "rvv", 2),
+                (ours(core), "ime", 8)))
         for i in range(4):
             rows.append([core, ("prompt", "generation")[i % 2], str(1 + i // 2),
                          *(figure(run[i]) for run in (peer, plain, ime, native)),

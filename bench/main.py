@@ -63,7 +63,7 @@ def cli() -> None:
                       f"{', '.join(SECTIONS)}.")
 
     OUT.mkdir(exist_ok=True)
-    bars = {}
+    bars: dict[str, float] = {}
     for name in args.sections or SECTIONS:
         say(f"Measuring {name}")
         report = SECTIONS[name]()

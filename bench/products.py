@@ -31,7 +31,8 @@ def run_product(emulator: Command, flavour: str, kind: str) -> list[float]:
 
 
 def ggml() -> Report:
-    details, summary, bars = [], [], {}
+    details, summary = [], []
+    bars: dict[str, float] = {}
     for core, kinds in TYPES.items():
         peer, plain, ime, native = (
             [run_product(emulator, flavour, kind) for kind in kinds]
@@ -71,7 +72,8 @@ def slowdown(how: str, goal: float,
     """`run_all` runs a core's products in another way, and joins their output."""
     rows = []
     for core, kinds in TYPES.items():
-        plain = [time for kind in kinds for time in run_product(ours(core), "ime", kind)]
+        plain = [time for kind in kinds
+                 for time in run_product(ours(core), "ime", kind)]
         other = milliseconds(run_all(core, [product("ime", kind) for kind in kinds]))
         ratios = [slow / fast for slow, fast in zip(other, plain, strict=True)]
         for at, count in enumerate(ROWS):

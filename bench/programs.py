@@ -67,15 +67,15 @@ def peak_mebibytes(command: Command) -> float:
 def overhead() -> Report:
     program = guest("scalar", "-march=rv64gc")
     # The same CPU on both sides, since setting one up is part of starting.
-    emulators = [stock("a60"), [ours("a60")[0], *stock("a60")[1:]]]
+    emulators: list[Command] = [stock("a60"), [ours("a60")[0], *stock("a60")[1:]]]
     rows = []
     for name, probe, arguments, rounds in (
-            ("Scalar code, ms", milliseconds, [], 10),
-            ("Start-up, ms", milliseconds, ["exit"], 200),
-            ("Peak memory, MiB", peak_mebibytes, [], 3)):
-        runs = [[probe([*emulator, program, *arguments])
+            ("Scalar code, ms", milliseconds, "", 10),
+            ("Start-up, ms", milliseconds, "exit", 200),
+            ("Peak memory, MiB", peak_mebibytes, "", 10)):
+        runs = [[probe([*emulator, program, *arguments.split()])
                  for emulator in emulators] for _ in range(rounds)]
-        peer, own = map(min, zip(*runs))
+        peer, own = (min(run[side] for run in runs) for side in (0, 1))
         rows.append([name, figure(peer), figure(own), f"{own / peer - 1:+.1%}",
                      f"+5%, {verdict(own <= 1.05 * peer)}"])
     return Report(table(["", "Stock", "Ours", "Change", "Goal"], rows))

@@ -74,6 +74,9 @@ struct Block {
   static constexpr size_t kVectors = kCount / kLanes<D>;
   static_assert(kVectors * kLanes<D> == kCount);
 
+  // An implicit constructor would not be compiled for the target.
+  HWY_INLINE Block() {}
+
   // Vector i is make(i).
   template <class F>
   static HWY_INLINE Block Make(const F& make) {

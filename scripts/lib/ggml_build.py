@@ -14,7 +14,7 @@ from deps import obtain
 
 RISCV = [f"--toolchain={build_dir()}/share/qemu-ime/riscv64.cmake",
          "-DGGML_RV_ZBA=ON", "-DGGML_RV_ZVFBFWMA=OFF"]
-FLAVOURS = {
+FLAVOURS: dict[str, list[str]] = {
     "ime": RISCV + ["-DGGML_CPU_RISCV64_SPACEMIT=ON"],
     "rvv": RISCV,
     "native": [],

@@ -24,7 +24,7 @@ read_options() {
         cpu) cpu=$2 ;;
         json) json=$2 profiler=on ;;
         qemu) qemu_words+=("$2") ;;
-        *) option[$name]=$2 ;;
+        *) option["$name"]=$2 ;;
         esac
         shift 2
     done

@@ -59,7 +59,7 @@ def host_commands():
             file = Path(entry["directory"], entry["file"])
             flags = [word for word in shlex.split(entry["command"])[1:]
                      if not word.startswith(("-f", "-W", "clang"))
-                     and word != entry["file"]]
+                     and word != entry["file"] or word == "-fwrapv"]
             arguments = ([*NO_ANALYSER, file, "--", *flags, *KERNEL_FLAGS]
                          if "deps/highway" in flags else [file, "--", *flags])
             if "-fsanitize" not in entry["command"]:

@@ -14,7 +14,8 @@ PLUGIN = """
 int qemu_plugin_version = QEMU_PLUGIN_VERSION;
 static void show(struct qemu_plugin_tb *tb, void *unused) {
     for (size_t i = 0; i < qemu_plugin_tb_n_insns(tb); i++)
-        fprintf(stderr, "%s\\n", qemu_plugin_insn_disas(qemu_plugin_tb_get_insn(tb, i)));
+        fprintf(stderr, "%s\\n",
+                qemu_plugin_insn_disas(qemu_plugin_tb_get_insn(tb, i)));
 }
 int qemu_plugin_install(qemu_plugin_id_t id, const qemu_info_t *info, int argc,
                         char **argv) {

@@ -41,6 +41,7 @@ static inline __attribute__((noreturn)) void finish(uint32_t how)
         }                                                                      \
     } while (0)
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): assembly cannot have them. */
 /* Runs assembly with `operand` in %0, and gives its last trap's cause. */
 #define CAUSE_OF(code, operand)                                                \
     ({                                                                         \
@@ -48,5 +49,6 @@ static inline __attribute__((noreturn)) void finish(uint32_t how)
         __asm__ volatile(code : : "r"(operand) : "t0", "t1", "memory");        \
         READ_CSR(mscratch);                                                    \
     })
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

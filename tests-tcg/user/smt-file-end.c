@@ -40,7 +40,7 @@ int main(void)
 {
     struct sigaction action = { .sa_sigaction = on_bus_error,
                                 .sa_flags = SA_SIGINFO };
-    int file = fileno(tmpfile());
+    int file = memfd_create("one page", 0);
 
     CHECK(ftruncate(file, 4096) == 0, "%m");
     end = mmap(NULL, 8192, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);

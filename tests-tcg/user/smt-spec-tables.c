@@ -73,7 +73,7 @@ static uint8_t *c;
 
 #define DEFINE_CODE(name, text)                                                \
     __asm__(".text\n" #name ":\n" text "\nret");                               \
-    extern char name[]
+    extern char(name)[]
 
 DEFINE_CODE(dot_code, "smt.vmadot v6, v2, v4");
 DEFINE_CODE(slides_code, "vmadot v6, v2, v4; vmadot1 v6, v2, v4;"
