@@ -76,6 +76,9 @@ compile() {
     fi
     if [[ $architecture == riscv64 ]]; then
         flags+=(-march="$(march_for "$cpu")" -include "$build/include/spacemit-ime.h")
+        # Unoptimised code leaves the vector registers to the program's assembly.
+        # Else clang copies arrays through them, even at -O0.
+        [[ ${CFLAGS:-} =~ (^|\ )-O([^0]|$) ]] || flags+=(-mno-implicit-float)
     else
         flags+=(-march=armv8-a+sme2+sme-f8f16+sme-f8f32)
     fi

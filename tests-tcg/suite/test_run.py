@@ -62,6 +62,21 @@ def test_assembly(tmp_path, entry, leave):
     run(RUN, source, status=7)
 
 
+def test_unoptimised_code_leaves_the_vector_registers_alone(tmp_path):
+    """The specification's examples rely on an accumulator that starts as zeros."""
+    (tmp_path / "fresh.c").write_text(r"""#include <stdio.h>
+        int main(void) {
+            puts("start");
+            char a[32] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 8, 7, 6, 5, 4, 3, 2, 1, 2, 3};
+            int c[32] = {0};
+            __asm__ volatile("vl1r.v v2, (%0); vmadot v8, v2, v2; vs2r.v v8, (%1)"
+                             :: "r"(a), "r"(c) : "memory");
+            return c[0];
+        }""")
+    run(RUN, "--cpu", "spacemit-a60", tmp_path / "fresh.c",
+        status=sum(n * n for n in range(9)))
+
+
 def test_dynamic_executable(tmp_path):
     program = guest(tmp_path, ECHO, link="-pie")
     assert run(RUN, program, "x", input="\0").stdout == "[x]"

@@ -88,7 +88,7 @@ static void read_and_nest(Record *r)
               r->vlenb == size / 32,
           "vtype %#lx, vl %lu, vstart %lu", r->vtype, r->vl, r->vstart);
     CHECK(r->data == (uint8_t *)(r + 1) && holds(r->data, depth), "the data");
-    /* Linux 6.12 leaves the handler the interrupted vstart. */
+    /* Nothing promises a handler that vstart is zero. */
     __asm__ volatile("csrw vstart, zero");
     if (depth++ < 3) {
         trap_with(read_and_nest, depth, start);
