@@ -32,7 +32,7 @@ tiles_test = executable(
 )
 tiles_test_sanitized = executable(
   'tiles-test-sanitized', tiles_test_sources, simd_sources, tile_sources,
-  cpp_args: kernel_args + sanitizers + ['-O1'],
+  cpp_args: kernel_args + sanitizers + ['-O0'],
   link_args: sanitizers,
   include_directories: top,
   build_by_default: false,

@@ -59,6 +59,8 @@ build_targets() (
     flock 9
     # These are for the guest's compiler, or for no compiler of ours.
     unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS
+    # Python changes the locale for its children, which must not defeat ccache.
+    export CCACHE_SLOPPINESS=locale
     "$root/scripts/lib/deps.py" highway qemu || exit
     if [[ ! -e $build/build.ninja ]]; then
         say "Configuring $build"

@@ -137,13 +137,19 @@ HWY_INLINE Block<D, kSide * kSide> Product(const Block<D, kSide * kDepth>& a,
       columns.v[i] = Plane<E::kBits, E::kBSigned, kFlip>(
           Pick<typename Layout::template Slice<i, kQuad, kSteps>>(b), kPlane);
     });
-    Unroll<kSteps * Result::kVectors>([&](auto j) SIMD_LAMBDA {
-      constexpr size_t kStep = j / Result::kVectors;
-      constexpr size_t kI = j % Result::kVectors;
-      sums.v[kI] = accumulate(
-          sums.v[kI], Exchanged<kStep>(rows.v[kI / Layout::kAcross]),
-          Pick<typename Layout::template Column<kI % Layout::kAcross, kStep>>(
-              columns));
+    Unroll<kSteps>([&](auto step) SIMD_LAMBDA {
+      Block<D, Layout::kAcross * kLanes<D>> met;
+      Unroll<Layout::kAcross>([&](auto right) SIMD_LAMBDA {
+        met.v[right] = Pick<
+            typename Layout::template Column<right, decltype(step)::value>>(
+            columns);
+      });
+      SIMD_UNROLL
+      for (size_t i = 0; i < Result::kVectors; ++i) {
+        sums.v[i] =
+            accumulate(sums.v[i], Exchanged<step>(rows.v[i / Layout::kAcross]),
+                       met.v[i % Layout::kAcross]);
+      }
     });
   });
   sums = Result::Make([&](size_t i) SIMD_LAMBDA {

@@ -62,7 +62,8 @@ uint64_t ToInteger(void* vd, const void* vs2, uint64_t /*src1*/, uint64_t vl,
       std::common_type_t<typename Whole<T>::Host, typename Format::Host>;
   using Bits = hwy::MakeUnsigned<T>;
   constexpr auto kLeast = static_cast<Host>(hwy::LimitsMin<T>());
-  constexpr auto kBeyond = static_cast<Host>((hwy::LimitsMax<T>() >> 1) + 1) * 2;
+  constexpr auto kBeyond =
+      static_cast<Host>((hwy::LimitsMax<T>() >> 1) + 1) * 2;
   const Tag<Host, kWidth> df;
   const hn::RebindToSigned<decltype(df)> di;
   const hn::RebindToUnsigned<decltype(df)> du;

@@ -26,6 +26,7 @@ def test_tiles_on_an_emulated_arm_host(tmp_path):
         "-DHWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_NEON)", "-I", ROOT, "-I", highway,
         TESTS / "kernels/tiles_test.cc", ROOT / "target-riscv-smt/tiles/tiles.cc",
         ROOT / "simd/dispatch.cc", highway / "hwy/targets.cc",
-        highway / "hwy/per_target.cc", *tmp_path.glob("*.o"), "-o", tmp_path / "tiles-test")
+        highway / "hwy/per_target.cc", *tmp_path.glob("*.o"),
+        "-o", tmp_path / "tiles-test")
     output = run(BUILD / "bin/qemu-aarch64", tmp_path / "tiles-test").stdout
     assert targets_that_agree(output) == {"NEON_BF16", "NEON_WITHOUT_AES"}
