@@ -10,6 +10,7 @@ from support import QEMU, QEMU_OBJECTS, TESTS, host_targets, run
 # Some of QEMU's own riscv64 tests, from each of its groups.
 STOCK = ["test-div", "test-aes", "test-fcvtmod", "linux-test", "signals",
          "issue1060", "doubletrap"]
+RANDOM_RVV = QEMU_OBJECTS / "tests/tcg/riscv64-linux-user/smt-random-rvv"
 
 
 def ours():
@@ -37,9 +38,7 @@ def test_check_tcg_ran(passed, name):
 
 
 def random_rvv(cpu, count, *options, **env):
-    return run(QEMU, "-cpu", cpu, *options,
-               QEMU_OBJECTS / "tests/tcg/riscv64-linux-user/smt-random-rvv",
-               100000, count, env=env)
+    return run(QEMU, "-cpu", cpu, *options, RANDOM_RVV, 100000, count, env=env)
 
 
 @pytest.mark.parametrize("vlen", [128, 1024])
@@ -62,3 +61,11 @@ def test_plugins_see_the_same_memory_accesses(passed):
                    "-plugin", f"{plugin},callback=on") for on in ("on", "off"))
     assert "mem accesses: " in fast.stderr
     assert (fast.stdout, fast.stderr) == (helpers.stdout, helpers.stderr)
+
+
+def test_a_block_that_starts_at_vstart_4_under_two_lengths(passed):
+    """Stock QEMU chains this seed's block to one that is for another vl."""
+    outputs = {run(QEMU, "-cpu", f"max,vlen=256,fast-vector={on}", *log, RANDOM_RVV,
+                   1015723, 1).stdout
+               for on in ("on", "off") for log in ([], ["-d", "nochain"])}
+    assert len(outputs) == 1
