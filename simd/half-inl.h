@@ -120,17 +120,10 @@ struct Bf16 {
   }
 
   template <class DF>
-  static HWY_INLINE auto NarrowTwo(DF /*df*/, hn::Vec<DF> low,
-                                   hn::Vec<DF> high) {
+  static HWY_INLINE auto NarrowTwo(DF df, hn::Vec<DF> low, hn::Vec<DF> high) {
     const hn::Repartition<uint16_t, DF> d16;
-    const auto kept =
-        hn::ConcatOdd(d16, hn::BitCast(d16, high), hn::BitCast(d16, low));
-    const auto rest =
-        hn::ConcatEven(d16, hn::BitCast(d16, high), hn::BitCast(d16, low));
-    // 1 if the rest is more than half, or is half and `kept` is odd.
-    const auto carry = hn::ShiftRight<15>(hn::AverageRound(
-        rest, hn::OrAnd(hn::Set(d16, 0x7ffe), kept, hn::Set(d16, 1))));
-    return hn::Add(kept, carry);
+    return hn::ConcatOdd(d16, hn::BitCast(d16, AddHalf(df, high)),
+                         hn::BitCast(d16, AddHalf(df, low)));
   }
 
  private:

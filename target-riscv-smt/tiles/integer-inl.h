@@ -114,6 +114,13 @@ HWY_INLINE Block<D, kSide * kSide> Product(const Block<D, kSide * kDepth>& a,
                                       sum);
   };
 
+  // A row's nibbles add up within bytes, and then are multiplied just once.
+  const auto add = [&](auto x, auto y) SIMD_LAMBDA {
+    const std::conditional_t<E::kBits == 4, decltype(du8), D> lanes;
+    return hn::BitCast(d,
+                       hn::Add(hn::BitCast(lanes, x), hn::BitCast(lanes, y)));
+  };
+
   const auto zero = [&](size_t) SIMD_LAMBDA { return hn::Zero(d); };
   auto sums = Result::Make(zero);
   auto excess = Rows::Make(zero);
@@ -124,12 +131,10 @@ HWY_INLINE Block<D, kSide * kSide> Product(const Block<D, kSide * kDepth>& a,
     Unroll<Rows::kVectors>([&](auto i) SIMD_LAMBDA {
       rows.v[i] = Plane<E::kBits, E::kASigned, false>(
           Pick<typename Layout::template Slice<i, kQuad, 4>>(a), kPlane);
-      if constexpr (kFlip && E::kBits == 8) {
-        excess.v[i] = accumulate(excess.v[i], rows.v[i], top_bit);
-      } else if constexpr (kFlip) {
-        // A few nibbles add up within a byte, and are multiplied once.
-        excess.v[i] = hn::BitCast(d, hn::Add(hn::BitCast(du8, excess.v[i]),
-                                             hn::BitCast(du8, rows.v[i])));
+      if constexpr (kFlip) {
+        excess.v[i] = E::kBits == 4
+                          ? add(excess.v[i], rows.v[i])
+                          : accumulate(excess.v[i], rows.v[i], top_bit);
       }
     });
     Block<D, kSide * kSteps> columns;
@@ -154,12 +159,12 @@ HWY_INLINE Block<D, kSide * kSide> Product(const Block<D, kSide * kDepth>& a,
   });
   sums = Result::Make([&](size_t i) SIMD_LAMBDA {
     auto row = excess.v[i / Layout::kAcross];
+    row = add(row, Exchanged<1>(row));
+    if constexpr (kSteps == 4) {
+      row = add(row, Exchanged<2>(row));
+    }
     if constexpr (kFlip && E::kBits == 4) {
       row = accumulate(hn::Zero(d), row, top_bit);
-    }
-    row = hn::Add(row, Exchanged<1>(row));
-    if constexpr (kSteps == 4) {
-      row = hn::Add(row, Exchanged<2>(row));
     }
     return hn::Sub(sums.v[i], row);
   });

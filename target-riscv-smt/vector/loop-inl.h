@@ -251,13 +251,6 @@ HWY_INLINE uint64_t ForEachMask(D d, const Walk& walk, const F& compute) {
   });
 }
 
-template <size_t kWidth, class T>
-HWY_INLINE void StoreFirstElement(void* vd, T value) {
-  const Tag<hwy::MakeUnsigned<T>, kWidth> d;
-  const auto splat = hn::Set(d, static_cast<hwy::MakeUnsigned<T>>(value));
-  StoreLanes(hn::IfThenElse(hn::FirstN(d, 1), splat, LoadLanes(d, vd)), d, vd);
-}
-
 }  // namespace rvv::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -184,11 +184,11 @@ struct Index {
 
 struct SetFirst {
   template <class D>
-  static HWY_INLINE void Run(D d, const Walk& walk, const void* /*vs2*/,
+  static HWY_INLINE void Run(D /*d*/, const Walk& walk, const void* /*vs2*/,
                              uint64_t scalar) {
     if (walk.vl != 0) {
-      StoreFirstElement<d.MaxBytes()>(walk.vd,
-                                      static_cast<hn::TFromD<D>>(scalar));
+      // What reads it is nearly always a reduction, which takes one element.
+      memcpy(walk.vd, &scalar, sizeof(hn::TFromD<D>));
     }
   }
 };

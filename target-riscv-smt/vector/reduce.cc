@@ -42,6 +42,13 @@ HWY_INLINE hn::TFromD<D> Fold(D d, hn::TFromD<D> first, hn::TFromD<D> neutral,
   return FoldLanes<Op>(d, folded);
 }
 
+template <size_t kWidth, class T>
+HWY_INLINE void StoreFirstElement(void* vd, T value) {
+  const Tag<hwy::MakeUnsigned<T>, kWidth> d;
+  const auto splat = hn::Set(d, static_cast<hwy::MakeUnsigned<T>>(value));
+  StoreLanes(hn::IfThenElse(hn::FirstN(d, 1), splat, LoadLanes(d, vd)), d, vd);
+}
+
 template <class T>
 HWY_INLINE T FirstElement(uint64_t src1) {
   return *static_cast<const T*>(AsRegister(src1));
