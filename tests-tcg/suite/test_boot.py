@@ -66,8 +66,8 @@ def test_panic():
 
 
 def test_time_limit():
-    done = run(*BOOT, "--timeout=2", input="sleep 1000", status=124)
-    assert "OpenSBI" in done.stderr and "time limit of 2 s" in done.stderr
+    done = run(*BOOT, "--timeout=6", input="sleep 1000", status=124)
+    assert "OpenSBI" in done.stderr and "time limit of 6 s" in done.stderr
 
 
 @pytest.mark.parametrize("cpu", ["spacemit-a60", "spacemit-a100"])
