@@ -54,8 +54,12 @@ foreach name : [
   'float', 'integer', 'fixed_point', 'widening', 'convert', 'compare', 'reduce',
   'permute', 'memory', 'scalar', 'mask', 'kernels',
 ]
-  vector_sources += files('target-riscv-smt/vector' / name + '.cc')
+  vector_sources += files('target-riscv-vector/kernels' / name + '.cc')
 endforeach
+
+description_sources = files(
+  'target-riscv-vector/insn/decode.cc', 'target-riscv-vector/insn/operands.cc',
+)
 
 vector_kernels = static_library(
   'vector-kernels', vector_sources,
@@ -63,7 +67,8 @@ vector_kernels = static_library(
   gnu_symbol_visibility: 'hidden',
 )
 kernels = static_library(
-  'kernels', simd_sources, tile_sources, 'target-arm-fdot/host/kernels.cc',
+  'kernels', simd_sources, description_sources, tile_sources,
+  'target-arm-fdot/host/kernels.cc',
   cpp_args: kernel_args,
   link_whole: vector_kernels,
   gnu_symbol_visibility: 'hidden',
@@ -96,50 +101,8 @@ foreach name, how : {
   )}
 endforeach
 
-# What users take from the build besides the emulators, in the same places as
-# in an installed tree.
-
-header = custom_target(
-  input: [
-    'target-riscv-smt/decode/xsmtvdot.decode',
-    'target-riscv-smt/include/formats.s',
-  ],
-  output: 'spacemit-ime.h',
-  command: [find_program('target-riscv-smt/include/make_header.py'), '@INPUT@', '@OUTPUT@'],
-)
-
-profiler = shared_module(
-  'profile',
-  'target-riscv-smt/plugin/counting.cc',
-  'target-riscv-smt/plugin/instruction.cc',
-  'target-riscv-smt/plugin/plugin.cc',
-  'target-riscv-smt/plugin/report.cc',
-  'target-riscv-smt/symbols/symbols.c',
-  cpp_args: ['-isystem', 'deps/qemu/include/plugins', '-Wno-missing-field-initializers'],
-  dependencies: [dependency('glib-2.0'), dependency('nlohmann_json')],
-  gnu_symbol_visibility: 'hidden',
-)
-
-placed = {}
-foreach name, how : {
-  'header': [header, 'include'],
-  'profiler': [profiler, 'lib/qemu-ime'],
-  'toolchains': [['share/riscv64.cmake', 'share/riscv64.meson.ini'], 'share/qemu-ime'],
-  'gdb-script': [
-    ['target-riscv-smt/gdb/ime_gdb.py', 'target-riscv-smt/decode/xsmtvdot.decode'],
-    'share/qemu-ime',
-  ],
-}
-  placed += {name: custom_target(
-    name,
-    input: how[0],
-    output: name,
-    command: ['install', '-D', '-m644', '-t', build_dir / how[1], '@INPUT@'],
-    capture: true,
-    build_by_default: true,
-  )}
-endforeach
+subdir('tools')
 
 meson.add_install_script('scripts/lib/install.py', build_dir)
 
-subdir('tests-tcg')
+subdir('tests')

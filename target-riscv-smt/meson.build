@@ -12,20 +12,15 @@ riscv_ss.add(files(
   'explain/describe.c',
   'explain/review.c',
   'explain/traps.c',
-  'translate/guest_memory.c',
 ))
 
 riscv_system_ss.add(files('cpu/spacemit_csr.c'))
 
 riscv_user_ss = ss.source_set()
 riscv_user_ss.add(when: 'CONFIG_LINUX_USER', if_true: files(
-  'symbols/symbols.c',
+  meson.project_source_root() / 'target/riscv/symbols/symbols.c',
   'user/board_files.c',
   'user/board_harts.c',
   'user/board_vector.c',
 ))
 target_user_arch += {'riscv': riscv_user_ss}
-
-# The C++ kernels, which the top-level meson.build compiles.
-riscv_ss.add(declare_dependency(
-  link_args: meson.project_source_root() / 'ime-kernels.a'))

@@ -2,9 +2,10 @@
 # What the user-mode and the system-mode tests share.
 
 SMT_TARGET := $(SRC_PATH)/target/riscv/smt
+SMT_TOOLS := $(SMT_TARGET)/../tools
 
-spacemit-ime.h: $(SMT_TARGET)/include/make_header.py \
-		$(SMT_TARGET)/decode/xsmtvdot.decode $(SMT_TARGET)/include/formats.s
+spacemit-ime.h: $(SMT_TOOLS)/include/make_header.py \
+		$(SMT_TARGET)/decode/xsmtvdot.decode $(SMT_TOOLS)/include/formats.s
 	$(PYTHON) $^ $@
 
 # The CPUs, by the names that the runs use.

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Build unmodified ggml. Usage: ggml_build.py ggml|llama FLAVOUR
 
-ggml   tests-tcg/ggml's program, in build/ggml-FLAVOUR
+ggml   tests/ggml's program, in build/ggml-FLAVOUR
 llama  shared libraries for Debian's llama.cpp, in build/llama-FLAVOUR
 """
 
@@ -28,7 +28,7 @@ def cmake(objects: Path, options: list[str], target: str) -> None:
     stamp = objects / ".configured"
     if not stamp_is(stamp, repr(options)):
         say(f"Configuring {objects.name}")
-        run(["cmake", "--fresh", "-S", ROOT / "tests-tcg/ggml", "-B", objects,
+        run(["cmake", "--fresh", "-S", ROOT / "tests/ggml", "-B", objects,
              *options], "Configuring ggml failed.", quiet=True)
         stamp.write_text(repr(options))
     run(["ninja", "-C", objects, target], "Building ggml failed.")

@@ -16,6 +16,8 @@ PATCHES = ROOT / "qemu-patches"
 # Where our folders appear in QEMU's tree.
 OVERLAY = {
     "target/riscv/smt": "target-riscv-smt",
+    "target/riscv/vector": "target-riscv-vector",
+    "target/riscv/symbols": "tools/symbols",
     "target/arm/fdot": "target-arm-fdot",
     "tests/tcg/riscv64/smt": "tests-tcg",
 }
@@ -73,7 +75,7 @@ def apply_patches(release: Path, tree: Path, patches: list[Path]) -> None:
         for patch, text in zip(patches, texts):
             (stage / patch.name).write_bytes(text)
             run(["patch", "-p1", "--force", "--input", patch.name],
-                f"qemu-patches/{patch.name} does not apply to QEMU {version}. "
+                f"{patch.relative_to(ROOT)} does not apply to QEMU {version}. "
                 "Refresh it with scripts/patches (docs/architecture.md), or "
                 "set QEMU_SOURCE to a release that it fits.",
                 cwd=stage, quiet=True)

@@ -73,7 +73,7 @@ build_targets() (
 # As build_targets, but silent when there is nothing to do.
 update_targets() {
     local stamp=$build/.fresh-${*// /} sources
-    sources=("$root"/{meson.build,qemu-patches,scripts/lib,share,simd,target-*})
+    sources=("$root"/{meson.build,qemu-patches,scripts/lib,simd,target-*,tools})
     if [[ ! -e $stamp || ! -d $build/bin || -n ${QEMU_SOURCE:-} ||
         -n $(find "${sources[@]}" -name __pycache__ -prune -o -newer "$stamp" -print -quit) ]]; then
         mkdir -p "$build"

@@ -4,7 +4,10 @@
 BOOL_FIELD(ext_xsmtvdot)
 BOOL_FIELD(ext_xsmtvdotii)
 BOOL_FIELD(smt_bf16)
-BOOL_FIELD(fast_vector)
+/* A matrix instruction traps while vill is set. */
+BOOL_FIELD(smt_needs_vtype)
+/* A whole-register move does not. */
+BOOL_FIELD(rvv_moves_under_vill)
 
 /* NULL unless the CPU is one of the SpacemiT models. */
 TYPED_FIELD(const struct SpacemitCore *, spacemit_core, NULL)

@@ -28,6 +28,8 @@ static const SpacemitCore cores[CORE_COUNT] = {
         .marchid = 0x8000000058000001,
         .mimpid = 0x1000000049772200,
         .aligned_elements = true,
+        .matrix_under_vill = true,
+        .moves_under_vill = true,
         .model_name = "Spacemit(R) X60",
         .uarch = "spacemit,x60",
         .isa = "rv64imafdcv" K1_EXTENSIONS,
@@ -52,6 +54,7 @@ static const SpacemitCore cores[CORE_COUNT] = {
         .vlen = XSMTVDOTII_VLEN,
         .marchid = 0x8000000041000002,
         .mimpid = 0x10000000d5686200,
+        .matrix_under_vill = true,
         .model_name = "Spacemit(R) A100",
         .uarch = "spacemit,a100",
         .isa = "rv64imafdcv" K3_EXTENSIONS,
@@ -88,6 +91,9 @@ static void define_model(RISCVCPUDef *def, const SpacemitCore *core)
     def->cfg.vlenb = core->vlen / 8;
     def->cfg.marchid = core->marchid;
     def->cfg.mimpid = core->mimpid;
+    def->cfg.rvv_aligned_elements = core->aligned_elements;
+    def->cfg.rvv_moves_under_vill = core->moves_under_vill;
+    def->cfg.smt_needs_vtype = !core->matrix_under_vill;
     def->cfg.spacemit_core = core;
 }
 

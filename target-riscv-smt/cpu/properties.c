@@ -11,7 +11,7 @@
 #include "qapi/visitor.h"
 #include "smt/cpu/spacemit.h"
 #include "smt/explain/explain.h"
-#include "smt/vector/kernels.h"
+#include "vector/cpu/layout.h"
 
 typedef struct {
     const char *name;
@@ -101,6 +101,7 @@ bool spacemit_cpu_finalize(RISCVCPU *cpu, Error **errp)
         error_append_hint(errp, "Try -cpu spacemit-a100,smt-bf16=on.\n");
         return false;
     }
+    rvv_check_flags_offset();
     cfg->fast_vector &= cfg->ext_zve32x && rvv_host_vector_bytes(cfg->vlenb);
 #ifndef CONFIG_USER_ONLY
     if (spacemit_has_mcpm(cfg)) {

@@ -22,6 +22,9 @@ typedef struct SpacemitCore {
     uint64_t mimpid;
     /* Vector elements must be naturally aligned in memory. */
     bool aligned_elements;
+    /* What runs while vill is set. */
+    bool matrix_under_vill;
+    bool moves_under_vill;
 
     /* As /proc/cpuinfo has them. The CPU model is built from `isa` too. */
     const char *model_name;
@@ -46,11 +49,6 @@ static inline bool has_smt_matrix_p(const RISCVCPUConfig *cfg)
 static inline bool spacemit_has_mcpm(const RISCVCPUConfig *cfg)
 {
     return cfg->spacemit_core || cfg->ext_xsmtvdotii;
-}
-
-static inline bool spacemit_needs_aligned_elements(const RISCVCPUConfig *cfg)
-{
-    return cfg->spacemit_core && cfg->spacemit_core->aligned_elements;
 }
 
 void spacemit_cpu_add_properties(Object *obj);

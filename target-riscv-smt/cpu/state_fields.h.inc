@@ -3,13 +3,6 @@
 
 uint64_t mcpm;
 
-/*
- * Whether the translator knew the value of vl when it was last set. Only then
- * is vl a block flag, so that a chained block always finds the flags that it
- * was made for. Either value is correct at any time, so it is not migrated.
- */
-bool vl_is_static;
-
 /* Why vill was last set, for messages only: an SmtVillCause and its details. */
 uint8_t vill_cause;
 uint64_t vill_vtype;

@@ -56,12 +56,13 @@ static inline SmtTileForm smt_tile_form(const SmtInsn *insn, unsigned vlenb,
     };
 }
 
-/* What legality depends on. With vill set, it is that of e8,m1. */
+/* What legality depends on. With vill set, lmul and sew are those of e8,m1. */
 typedef struct SmtState {
     const RISCVCPUConfig *cfg;
     bool vs_on;
     bool fs_on;
     bool vstart_zero;
+    bool vill;
     int lmul; /* log2 */
     int sew;  /* log2 of bytes */
 } SmtState;
@@ -72,6 +73,7 @@ typedef enum SmtVerdict {
     SMT_VS_OFF,
     SMT_FS_OFF,
     SMT_VSTART_NOT_ZERO,
+    SMT_VILL_SET,
     SMT_LMUL_NOT_1,
     SMT_OVERLAPS_VS1,
     SMT_OVERLAPS_VS2,

@@ -35,6 +35,9 @@ SmtVerdict smt_check(const SmtInsn *insn, const SmtState *state)
     if (!state->vstart_zero) {
         return SMT_VSTART_NOT_ZERO;
     }
+    if (state->vill && state->cfg->smt_needs_vtype) {
+        return SMT_VILL_SET;
+    }
     if (state->lmul != 0) {
         return SMT_LMUL_NOT_1;
     }

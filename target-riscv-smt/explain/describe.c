@@ -5,7 +5,7 @@
 #include "smt/explain/explain.h"
 #include "disas/disas.h"
 #include "smt/decode/disas.h"
-#include "smt/symbols/symbols.h"
+#include "symbols/symbols.h"
 
 #ifdef CONFIG_USER_ONLY
 #include "user/guest-host.h"

@@ -19,7 +19,8 @@ void smt_note_vill(CPURISCVState *env, SmtVillCause cause, uint64_t vtype,
                    uintptr_t ra);
 
 /* User mode: a fault at env->pc is about to kill the process. */
-void smt_explain_signal(CPURISCVState *env, int signal, uint64_t address);
+void smt_explain_signal(CPURISCVState *env, int signal, int code,
+                        uint64_t address);
 
 /* System mode: the hart is about to take an exception at env->pc. */
 void smt_log_exception(CPURISCVState *env, uint64_t cause);

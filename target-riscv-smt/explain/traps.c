@@ -10,6 +10,7 @@
 #include "smt/cpu/spacemit.h"
 #include "smt/decode/insn.h"
 #include "tcg/insn-start-words.h"
+#include "vector/insn/insn.h"
 
 typedef struct {
     GString *cause;
@@ -111,6 +112,7 @@ static void explain_matrix(CPURISCVState *env, const SmtInsn *insn,
         .fs_on = riscv_cpu_fp_enabled(env),
 #endif
         .vstart_zero = env->vstart == 0,
+        .vill = env->vill,
         .lmul = sextract32(FIELD_EX64(env->vtype, VTYPE, VLMUL), 0, 3),
         .sew = FIELD_EX64(env->vtype, VTYPE, VSEW),
     };
@@ -133,6 +135,9 @@ static void explain_matrix(CPURISCVState *env, const SmtInsn *insn,
     case SMT_VSTART_NOT_ZERO:
         EXPLAIN(why, "clear vstart, as any vsetvli does",
                 "it needs vstart=0 and vstart is %u", env->vstart);
+        break;
+    case SMT_VILL_SET:
+        explain_vill(env, why);
         break;
     case SMT_LMUL_NOT_1:
         EXPLAIN(why, "put \"vsetvli t0, zero, e8, m1\" or another m1 before it",
@@ -173,28 +178,21 @@ static void explain_reserved(uint32_t word, Explanation *why)
     }
 }
 
-static bool is_vector_access(uint32_t word)
-{
-    unsigned width = extract32(word, 12, 3);
-
-    return (word & 0x5f) == 0x07 && (width == 0 || width > 4);
-}
-
 static void explain_illegal(CPURISCVState *env, uint32_t word, Explanation *why)
 {
-    enum { CUSTOM_1 = 0x2b, OP_V = 0x57 };
+    enum { CUSTOM_1 = 0x2b };
     const RISCVCPUConfig *cfg = riscv_cpu_cfg(env);
-    unsigned opcode = extract32(word, 0, 7);
     SmtInsn insn;
+    RvvInsn vector;
 
     if (smt_decode(word, &insn)) {
         explain_matrix(env, &insn, why);
-    } else if (opcode == CUSTOM_1) {
+    } else if (extract32(word, 0, 7) == CUSTOM_1) {
         if (cfg->spacemit_core || has_smt_matrix_p(cfg)) {
             explain_reserved(word, why);
         }
-    } else if ((opcode == OP_V || is_vector_access(word)) && env->vill &&
-               cfg->ext_zve32x) {
+    } else if (rvv_decode(word, &vector) && vector.kind != RVV_SCALAR_FLOAT &&
+               env->vill && cfg->ext_zve32x) {
 #ifndef CONFIG_USER_ONLY
         /* That trap is how a kernel learns that a thread needs vector state. */
         if (!riscv_cpu_vector_enabled(env)) {
@@ -212,6 +210,7 @@ static char *explain(CPURISCVState *env, bool misaligned, uint64_t address)
     g_autoptr(GString) cause = g_string_new("");
     g_autofree char *instruction = NULL;
     Explanation why = { .cause = cause };
+    RvvInsn insn;
     uint32_t word;
 
     if (cpu_memory_rw_debug(env_cpu(env), env->pc, &word, sizeof(word),
@@ -221,8 +220,8 @@ static char *explain(CPURISCVState *env, bool misaligned, uint64_t address)
     word = le32_to_cpu(word);
     if (!misaligned) {
         explain_illegal(env, word, &why);
-    } else if (is_vector_access(word) &&
-               spacemit_needs_aligned_elements(riscv_cpu_cfg(env))) {
+    } else if (rvv_decode(word, &insn) && rvv_is_access(&insn) &&
+               riscv_cpu_cfg(env)->rvv_aligned_elements) {
         EXPLAIN(&why,
                 "align the data, or move it as bytes with vle8.v and vse8.v",
                 "this core needs vector elements naturally aligned, and one is "
@@ -242,13 +241,14 @@ static char *explain(CPURISCVState *env, bool misaligned, uint64_t address)
 #ifdef CONFIG_USER_ONLY
 #include "qemu.h"
 
-void smt_explain_signal(CPURISCVState *env, int signal, uint64_t address)
+void smt_explain_signal(CPURISCVState *env, int signal, int code,
+                        uint64_t address)
 {
     g_autofree char *text = NULL;
 
     if (signal == TARGET_SIGILL) {
         text = explain(env, false, 0);
-    } else if (signal == TARGET_SIGBUS) {
+    } else if (signal == TARGET_SIGBUS && code == TARGET_BUS_ADRALN) {
         text = explain(env, true, address);
     }
     if (text) {

@@ -1,65 +1,57 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Our part of QEMU's translate.c, whose static functions it builds on. */
+/* Translates a matrix or pack instruction into one call of its kernel. */
 
+#include "smt/cpu/spacemit.h"
+#include "smt/decode/insn.h"
+#include "smt/explain/explain.h"
 #include "smt/translate/block_flags.h"
 
-enum {
-    OPCODE_LOAD_FP = 0x07,
-    OPCODE_STORE_FP = 0x27,
-    OPCODE_MADD = 0x43,
-    OPCODE_OP_FP = 0x53,
-    OPCODE_OP_V = 0x57,
-    OPCODE_SYSTEM = 0x73,
-};
-
-/* clang-format off */
-#include "smt/translate/call.c.inc"
-#include "smt/translate/trans_smt.c.inc"
-#include "smt/translate/fast_stock.c.inc"
-#include "smt/translate/fast_configure.c.inc"
-#include "smt/translate/fast_arithmetic.c.inc"
-#include "smt/translate/fast_memory.c.inc"
-#include "smt/translate/fast_scalar.c.inc"
-/* clang-format on */
-
-static int static_vl_from_flags(uint64_t ext_flags)
+static void gen_tile_kernel(DisasContext *s, const SmtInsn *insn, int sew)
 {
-    return (int)FIELD_EX64(ext_flags, EXT_TB_FLAGS, STATIC_VL) - 1;
+    SIGNATURE(tile_kernel, void, 4, ISOLATED);
+    SmtTileForm form =
+        smt_tile_form(insn, s->cfg_ptr->vlenb, sew,
+                      FIELD_EX64(s->base.tb->cs_base, EXT_TB_FLAGS, SMT_BF16));
+    SmtTileCall call = smt_tile_call(&form);
+
+    gen_call(&tile_kernel_signature, call.kernel, NULL,
+             (Argument[]){ in_vreg(s, insn->vd, 0),
+                           in_vreg(s, insn->vs1, call.vs1_offset),
+                           in_vreg(s, insn->vs2, 0),
+                           in_vreg(s, insn->aux, call.aux_offset) });
 }
 
-static bool has_fast_vector_p(const RISCVCPUConfig *cfg)
+static void gen_review(DisasContext *s, uint32_t word)
 {
-    return cfg->fast_vector;
+    SIGNATURE(review, void, 4, ISOLATED);
+    TCGv_i64 vl = read_vl(s);
+
+    gen_call(
+        &review_signature, smt_review, NULL,
+        (Argument[]){ in_env(0), in_constant(word), in_pc(s), in_value(vl) });
+    tcg_temp_free_i64(vl);
 }
 
-/* Returns false to leave the instruction to QEMU's own decoder. */
-static bool decode_fast_vector(DisasContext *s, uint32_t word)
+static bool decode_smt(DisasContext *s, uint32_t word)
 {
-    unsigned opcode = extract32(word, 0, 7);
+    SmtInsn insn;
+    SmtState state = {
+        .cfg = s->cfg_ptr,
+        .vs_on = s->mstatus_vs != EXT_STATUS_DISABLED,
+        .fs_on = s->mstatus_fs != EXT_STATUS_DISABLED,
+        .vstart_zero = s->vstart_eq_zero,
+        .vill = s->vill,
+        .lmul = s->vill ? 0 : s->lmul,
+        .sew = s->vill ? MO_8 : s->sew,
+    };
 
-    if (opcode >= OPCODE_MADD && opcode <= OPCODE_OP_FP) {
-        return gen_fast_scalar_float(s, word);
-    }
-    if (s->mstatus_vs == EXT_STATUS_DISABLED) {
+    if (!smt_decode(word, &insn) || smt_check(&insn, &state) != SMT_LEGAL) {
         return false;
     }
-    if (opcode == OPCODE_OP_V && extract32(word, 12, 3) == RVV_CONFIGURE) {
-        return gen_fast_vsetvl(s, word);
+    if (qemu_loglevel_mask(LOG_GUEST_ERROR)) {
+        gen_review(s, word);
     }
-    /* QEMU resumes instructions, and marks the state dirty for the first time.
-     */
-    if (!s->vstart_eq_zero || s->mstatus_vs != EXT_STATUS_DIRTY) {
-        return false;
-    }
-    switch (opcode) {
-    case OPCODE_OP_V:
-        return gen_fast_arithmetic(s, word);
-    case OPCODE_LOAD_FP:
-    case OPCODE_STORE_FP:
-        return gen_fast_access(s, word, opcode == OPCODE_STORE_FP);
-    case OPCODE_SYSTEM:
-        return gen_fast_csr_read(s, word);
-    default:
-        return false;
-    }
+    gen_tile_kernel(s, &insn, state.sew);
+    finalize_rvv_inst(s);
+    return true;
 }

@@ -1,0 +1,6 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The fast vector path's part of RISCVCPUConfig. */
+
+BOOL_FIELD(fast_vector)
+/* A vector element that is not naturally aligned in memory traps. */
+BOOL_FIELD(rvv_aligned_elements)

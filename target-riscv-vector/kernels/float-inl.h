@@ -1,0 +1,307 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// The kernel of every element-wise floating-point instruction.
+//
+// The host computes in round-to-nearest-even, which QEMU never changes, and its
+// flags are never read. A result is kept only if softfloat would give the same
+// one and raise no flag that is not set already. The flags are sticky, so a
+// program pays for softfloat once for each, and after that rarely.
+
+#if defined(RVV_KERNELS_FLOAT_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef RVV_KERNELS_FLOAT_INL_H
+#undef RVV_KERNELS_FLOAT_INL_H
+#else
+#define RVV_KERNELS_FLOAT_INL_H
+#endif
+
+#include <limits>
+
+#include "simd/half-inl.h"
+#include "simd/rounding-inl.h"
+#include "target-riscv-vector/kernels/loop-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace rvv::HWY_NAMESPACE {
+
+// A format has Bits in a register, and Widen and Narrow to and from a host type
+// that is at least as wide as its Host.
+
+template <class T>
+struct Native {
+  using Bits = hwy::MakeUnsigned<T>;
+  using Host = T;
+  static constexpr int kFractionBits = std::numeric_limits<T>::digits - 1;
+  static constexpr T kLeastNormal = std::numeric_limits<T>::min();
+  static constexpr T kGreatest = std::numeric_limits<T>::max();
+
+  template <class DF, class V>
+  static HWY_INLINE hn::Vec<DF> Widen(DF df, V bits) {
+    if constexpr (std::is_same_v<hn::TFromD<DF>, T>) {
+      return hn::BitCast(df, bits);
+    } else {
+      return hn::PromoteTo(df, hn::BitCast(hn::Rebind<T, DF>(), bits));
+    }
+  }
+
+  template <class DF>
+  static HWY_INLINE auto Narrow(DF /*df*/, hn::Vec<DF> v) {
+    const hn::Rebind<Bits, DF> bits;
+    if constexpr (std::is_same_v<hn::TFromD<DF>, T>) {
+      return hn::BitCast(bits, v);
+    } else {
+      return hn::BitCast(bits, hn::DemoteTo(hn::Rebind<T, DF>(), v));
+    }
+  }
+};
+using F32 = Native<float>;
+using F64 = Native<double>;
+
+struct F16 : Fp16 {
+  using Bits = uint16_t;
+  using Host = float;
+  static constexpr float kLeastNormal = 0x1p-14F;
+  static constexpr float kGreatest = 65504;
+};
+
+struct B16 : Bf16 {
+  using Bits = uint16_t;
+  using Host = float;
+  static constexpr float kLeastNormal = 0x1p-126F;
+  static constexpr float kGreatest = 0x1.fep127F;
+};
+
+template <class Format>
+using Wider = std::conditional_t<sizeof(typename Format::Bits) == 2, F32, F64>;
+
+// Returns choose(Format()) for the format of `bytes`, if kBytes has that bit.
+template <unsigned kBytes = 2 | 4 | 8, class F>
+RvvCall WithFormat(unsigned bytes, bool bf16, const F& choose) {
+  if constexpr ((kBytes & 2) != 0) {
+    if (bytes == 2) {
+      return bf16 ? choose(B16()) : choose(F16());
+    }
+  }
+  if constexpr ((kBytes & 8) != 0) {
+    if (bytes == 8) {
+      return choose(F64());
+    }
+  }
+  return bytes == 4 ? choose(F32()) : RvvCall{};
+}
+
+template <class Format, bool kHasScalar = false, class DF>
+HWY_INLINE hn::Vec<DF> LoadFloats(DF df, uint64_t source, const Chunk& chunk) {
+  const hn::Rebind<typename Format::Bits, DF> bits;
+  const auto v =
+      Format::Widen(df, LoadSource1<kHasScalar>(bits, source, chunk.first));
+  // Inactive elements may look subnormal, which is very slow on some hosts.
+  return chunk.partial && !kHasScalar
+             ? hn::IfThenElseZero(ToMask(df, chunk.active), v)
+             : v;
+}
+
+template <class Format, class DF>
+HWY_INLINE hn::Vec<DF> LoadFloats(DF df, const void* source,
+                                  const Chunk& chunk) {
+  return LoadFloats<Format>(df, reinterpret_cast<uintptr_t>(source), chunk);
+}
+
+template <class DF>
+HWY_INLINE bool AllActive(DF df, hn::Mask<DF> mask, const Chunk& chunk) {
+  return (~ToBits(df, mask) & chunk.active & LowBits(kLanes<DF>)) == 0;
+}
+
+// Error-free transformations. Each comparison with a NaN is false, so nothing
+// is called exact once an infinity is involved.
+
+template <class V>
+HWY_INLINE auto IsExactSum(V a, V b) {
+  return IsZero(SumError(a, b, hn::Add(a, b)));
+}
+
+// Near the subnormals the error itself could round to zero.
+template <class V>
+HWY_INLINE auto IsExactProduct(V a, V b) {
+  using Limits = std::numeric_limits<hn::TFromV<V>>;
+  const V product = hn::Mul(a, b);
+  const auto large =
+      hn::Ge(hn::Abs(product),
+             hn::Set(hn::DFromV<V>(), Limits::min() / Limits::epsilon() * 4));
+  return hn::And(IsZero(hn::MulSub(a, b, product)),
+                 hn::Or(large, hn::Or(IsZero(a), IsZero(b))));
+}
+
+// An operation has Apply<Format>(a, b, c, refuse), on vs2, src1 and vd, and
+// IsExact(a, b, c, result), which may say no when in doubt. These are defaults.
+struct FloatOp {
+  static constexpr bool kReadsVd = false;
+  static constexpr bool kUnary = false;
+  static constexpr bool kZeroIsExact = false;
+
+  template <class V>
+  static HWY_INLINE auto DividesByZero(V /*a*/, V /*b*/) {
+    return hn::MaskFalse(hn::DFromV<V>());
+  }
+};
+
+// The lanes of `result` for which softfloat would raise no new flag.
+template <class Format, class Op, class DF, class V>
+HWY_INLINE auto RaisesNothingNew(DF df, V a, V b, V c, V result,
+                                 uint64_t flags) {
+  const auto set = [&](uint64_t wanted) SIMD_LAMBDA {
+    return hn::FirstN(df, (flags & wanted) == wanted ? kLanes<DF> : 0);
+  };
+  const V size = hn::Abs(result);
+  const auto tiny = hn::Le(size, hn::Set(df, Format::kLeastNormal));
+  const auto huge = hn::Gt(size, hn::Set(df, Format::kGreatest));
+  const auto nan = hn::IsNaN(result);
+  const auto pole = Op::DividesByZero(a, b);
+  const V rounded = Format::Widen(df, Format::Narrow(df, result));
+
+  auto safe = hn::And(Op::IsExact(a, b, c, result), hn::Eq(rounded, result));
+  safe = hn::Or(safe,
+                hn::AndNot(hn::Or(nan, hn::Or(tiny, huge)), set(RVV_INEXACT)));
+  // BF16's subnormals are those of binary32, so they would be rounded twice.
+  if constexpr (!std::is_same_v<Format, B16>) {
+    safe = hn::Or(safe, hn::And(tiny, set(RVV_INEXACT | RVV_UNDERFLOW)));
+  }
+  safe = hn::Or(
+      safe, hn::And(hn::AndNot(pole, huge), set(RVV_INEXACT | RVV_OVERFLOW)));
+  safe = hn::Or(safe, hn::And(hn::And(pole, huge), set(RVV_DIVIDE_BY_ZERO)));
+  const auto infinite_input =
+      hn::Or(hn::IsInf(a), hn::Or(hn::IsInf(b), hn::IsInf(c)));
+  safe = hn::Or(safe, hn::And(huge, infinite_input));
+  return hn::Or(safe, hn::And(nan, set(RVV_INVALID)));
+}
+
+// Stores compute(chunk), the lanes of DF narrowed to Bits, to vd.
+template <size_t kWidth, class Bits, class DF, class F>
+HWY_INLINE uint64_t ForEachFloatVector(DF /*df*/, const Walk& walk,
+                                       const F& compute) {
+  const Tag<Bits, kWidth> d;
+  if constexpr (sizeof(Bits) == sizeof(hn::TFromD<DF>)) {
+    return ForEachVector(d, walk, compute);
+  } else if constexpr (2 * sizeof(Bits) == sizeof(hn::TFromD<DF>)) {
+    return ForEachVector(d, walk, [&](Chunk& chunk) SIMD_LAMBDA {
+      return InHalves(d, chunk, compute);
+    });
+  } else {
+    return ForEachVector(hn::Rebind<Bits, DF>(), walk, compute);
+  }
+}
+
+// Whether no active lane of `result` can need any flag but inexact.
+template <class Format, class Op, class DF>
+HWY_INLINE bool IsOrdinary(DF df, hn::Vec<DF> result, const Chunk& chunk) {
+  // Nothing computed from FP16 values underflows in binary32.
+  constexpr bool kZeroToo = Op::kZeroIsExact || std::is_same_v<Format, F16>;
+  if constexpr (kLanes<DF> == 1) {
+    // One value is quicker to test as an integer, doubled to drop its sign.
+    const auto doubled = [](hn::TFromD<DF> value) {
+      return std::bit_cast<hwy::MakeUnsigned<decltype(value)>>(value) * 2;
+    };
+    const auto size = doubled(hn::GetLane(result));
+    return HWY_LIKELY(size > doubled(Format::kLeastNormal) &&
+                      size <= doubled(Format::kGreatest)) ||
+           (kZeroToo && size == 0) || (chunk.active & 1) == 0;
+  } else {
+    const auto size = hn::Abs(result);
+    auto ordinary = hn::And(hn::Gt(size, hn::Set(df, Format::kLeastNormal)),
+                            hn::Le(size, hn::Set(df, Format::kGreatest)));
+    if constexpr (kZeroToo) {
+      ordinary = hn::Or(ordinary, IsZero(result));
+    }
+    return AllActive(df, ordinary, chunk);
+  }
+}
+
+// Returns Op's result, unrounded if Format is narrower than DF's lanes. Unless
+// kCareful, it needs the inexact flag set and refuses all but ordinary results.
+template <class Format, class Op, bool kCareful, class DF, class V>
+HWY_INLINE V Evaluate(DF df, V a, V b, V c, uint64_t flags, Chunk& chunk) {
+  const V result = Op::template Apply<Format>(a, b, c, chunk);
+  if constexpr (kCareful) {
+    chunk.refused |= !AllActive(
+        df, RaisesNothingNew<Format, Op>(df, a, b, c, result, flags), chunk);
+    return CanonicalNans(df, result);
+  } else {
+    chunk.refused |= !IsOrdinary<Format, Op>(df, result, chunk);
+    return result;
+  }
+}
+
+// FD, FA and FB are the formats of vd, vs2 and src1.
+template <size_t kWidth, class FD, class FA, class FB, class Op>
+struct FloatKernel {
+  using DF =
+      Tag<std::common_type_t<typename FD::Host, typename FA::Host>, kWidth>;
+  // Quick tells Careful where to start, and what src1 is, in `control`.
+  static constexpr int kStartShift = 33;
+  static constexpr uint64_t kScalarBit = uint64_t{1} << 32;
+
+  template <bool kCareful>
+  static HWY_INLINE auto Compute(const void* vd, const void* vs2, uint64_t src1,
+                                 bool has_scalar, uint64_t flags,
+                                 Chunk& chunk) {
+    const auto a = LoadFloats<FA>(DF(), vs2, chunk);
+    auto b = a;
+    auto c = a;
+    if constexpr (!Op::kUnary) {
+      b = has_scalar ? LoadFloats<FB, true>(DF(), src1, chunk)
+                     : LoadFloats<FB, false>(DF(), src1, chunk);
+    }
+    if constexpr (Op::kReadsVd) {
+      c = LoadFloats<FD>(DF(), vd, chunk);
+    }
+    return FD::Narrow(DF(),
+                      Evaluate<FD, Op, kCareful>(DF(), a, b, c, flags, chunk));
+  }
+
+  static HWY_NOINLINE uint64_t Careful(void* vd, const void* vs2, uint64_t src1,
+                                       uint64_t vl, const void* mask,
+                                       uint64_t control) {
+    return ForEachBlended(
+        hn::Rebind<typename FD::Bits, DF>(), {vd, vl, mask, control},
+        [&](Chunk& chunk) SIMD_LAMBDA {
+          return Compute<true>(vd, vs2, src1, (control & kScalarBit) != 0,
+                               control, chunk);
+        },
+        control >> kStartShift);
+  }
+
+  template <bool kHasScalar>
+  static uint64_t Quick(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
+                        const void* mask, uint64_t control) {
+    uint64_t stop = 0;
+    if (HWY_LIKELY(control & RVV_INEXACT)) {
+      stop = ForEachFloatVector<kWidth, typename FD::Bits>(
+          DF(), {vd, vl, mask, control}, [&](Chunk& chunk) SIMD_LAMBDA {
+            return Compute<false>(vd, vs2, src1, kHasScalar, control, chunk);
+          });
+      if (HWY_LIKELY(stop == RVV_FINISHED)) {
+        return stop;
+      }
+    }
+    return Careful(
+        vd, vs2, src1, vl, mask,
+        control | stop << kStartShift | (kHasScalar ? kScalarBit : 0));
+  }
+};
+
+constexpr RvvCall MayStop(RvvKernel* kernel) {
+  return {.kernel = kernel, .protocol = RVV_MAY_STOP};
+}
+
+template <size_t kWidth, class Op, class FD, class FA = FD, class FB = FA>
+RvvCall FloatCall(const RvvForm& form) {
+  if (form.frm != kNearestEven) {
+    return {};
+  }
+  using Kernel = FloatKernel<kWidth, FD, FA, FB, Op>;
+  return MayStop(HasScalar(form) ? Kernel::template Quick<!Op::kUnary>
+                                 : Kernel::template Quick<false>);
+}
+
+}  // namespace rvv::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Our part of QEMU's translate.c, whose static functions it builds on. */
+
+#include "vector/cpu/layout.h"
+#include "vector/kernels/kernels.h"
+#include "vector/translate/block_flags.h"
+
+/* clang-format off */
+#include "vector/translate/call.c.inc"
+#include "vector/translate/state.c.inc"
+#include "vector/translate/stock.c.inc"
+#include "vector/translate/configure.c.inc"
+#include "vector/translate/arithmetic.c.inc"
+#include "vector/translate/memory.c.inc"
+#include "vector/translate/scalar.c.inc"
+/* clang-format on */
+
+static int static_vl_from_flags(uint64_t ext_flags)
+{
+    return (int)FIELD_EX64(ext_flags, EXT_TB_FLAGS, STATIC_VL) - 1;
+}
+
+static bool has_fast_vector_p(const RISCVCPUConfig *cfg)
+{
+    return cfg->fast_vector;
+}
+
+/* QEMU resumes instructions, and marks the state dirty for the first time. */
+static bool is_under_way(DisasContext *s)
+{
+    return s->vstart_eq_zero && s->mstatus_vs == EXT_STATUS_DIRTY;
+}
+
+static bool gen_fast(DisasContext *s, const RvvInsn *insn)
+{
+    switch (insn->kind) {
+    case RVV_SCALAR_FLOAT:
+        return gen_fast_scalar_float(s, insn);
+    case RVV_CONFIGURE:
+        return s->mstatus_vs != EXT_STATUS_DISABLED && gen_fast_vsetvl(s, insn);
+    case RVV_LOAD:
+    case RVV_STORE:
+        return is_under_way(s) && gen_fast_access(s, insn);
+    default:
+        return is_under_way(s) && gen_fast_arithmetic(s, insn);
+    }
+}
+
+/* Returns false to leave the instruction to QEMU's own decoder. */
+static bool decode_fast_vector(DisasContext *s, uint32_t word)
+{
+    RvvInsn insn;
+
+    if (!rvv_decode(word, &insn)) {
+        return is_under_way(s) && gen_fast_csr_read(s, word);
+    }
+    if (gen_fast(s, &insn)) {
+        return true;
+    }
+    gen_trace_slow_path(s, &insn);
+    return false;
+}

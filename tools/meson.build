@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# What users take from the build besides the emulators, in the same places as
+# in an installed tree.
+
+header = custom_target(
+  input: [
+    '../target-riscv-smt/decode/xsmtvdot.decode',
+    'include/formats.s',
+  ],
+  output: 'spacemit-ime.h',
+  command: [find_program('include/make_header.py'), '@INPUT@', '@OUTPUT@'],
+)
+
+profiler = shared_module(
+  'profile',
+  'profiler/counting.cc',
+  'profiler/instruction.cc',
+  'profiler/plugin.cc',
+  'profiler/report.cc',
+  'symbols/symbols.c',
+  cpp_args: ['-isystem', 'deps/qemu/include/plugins', '-Wno-missing-field-initializers'],
+  dependencies: [dependency('glib-2.0'), dependency('nlohmann_json')],
+  gnu_symbol_visibility: 'hidden',
+)
+
+placed = {}
+foreach name, how : {
+  'header': [header, 'include'],
+  'profiler': [profiler, 'lib/qemu-ime'],
+  'toolchains': [['toolchains/riscv64.cmake', 'toolchains/riscv64.meson.ini'], 'share/qemu-ime'],
+  'gdb-script': [
+    ['gdb/ime_gdb.py', '../target-riscv-smt/decode/xsmtvdot.decode'],
+    'share/qemu-ime',
+  ],
+}
+  placed += {name: custom_target(
+    name + '.stamp',
+    input: how[0],
+    output: name + '.stamp',
+    command: ['install', '-D', '-m644', '-t', build_dir / how[1], '@INPUT@'],
+    capture: true,
+    build_by_default: true,
+  )}
+  alias_target(name, placed[name])
+endforeach
