@@ -18,7 +18,7 @@ namespace simd::HWY_NAMESPACE {
 
 // In all these functions DF describes float lanes, and the 16-bit values are
 // unsigned lanes: as many, or from NarrowTwo twice as many. Narrow rounds to
-// nearest even, and Round is Widen(Narrow()).
+// nearest even.
 
 struct Fp16 {
   static constexpr int kFractionBits = 10;
@@ -45,11 +45,6 @@ struct Fp16 {
     } else {
       return hn::TruncateTo(d16, NarrowByAdding(df, v));
     }
-  }
-
-  template <class DF>
-  static HWY_INLINE hn::Vec<DF> Round(DF df, hn::Vec<DF> v) {
-    return Widen(df, Narrow(df, v));
   }
 
   template <class DF>
@@ -111,12 +106,6 @@ struct Bf16 {
   static HWY_INLINE auto Narrow(DF df, hn::Vec<DF> v) {
     return hn::TruncateTo(hn::Rebind<uint16_t, DF>(),
                           hn::ShiftRight<16>(AddHalf(df, v)));
-  }
-
-  template <class DF>
-  static HWY_INLINE hn::Vec<DF> Round(DF df, hn::Vec<DF> v) {
-    const hn::RebindToUnsigned<DF> du;
-    return hn::BitCast(df, hn::And(AddHalf(df, v), hn::Set(du, 0xffff0000)));
   }
 
   template <class DF>

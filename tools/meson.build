@@ -19,6 +19,7 @@ profiler = shared_module(
   'profiler/report.cc',
   'symbols/symbols.c',
   cpp_args: ['-isystem', 'deps/qemu/include/plugins', '-Wno-missing-field-initializers'],
+  include_directories: top,
   dependencies: [dependency('glib-2.0'), dependency('nlohmann_json')],
   gnu_symbol_visibility: 'hidden',
 )

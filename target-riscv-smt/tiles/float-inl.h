@@ -45,22 +45,41 @@ HWY_INLINE FloatTile WithCanonicalNans(const FloatTile& tile) {
       [&](size_t i) SIMD_LAMBDA { return CanonicalNans(df, tile.v[i]); });
 }
 
-// Rounds a dot product of E's elements to Half.
-template <class E, class Half, class V>
-HWY_INLINE V RoundDot(V dot) {
-  const FloatTag df;
-  constexpr bool kIsFp16 = std::is_same_v<Half, Fp16>;
-  if constexpr (kIsFp16 && E::kBits == 8) {
-    return Half::Round(df, dot);
-  } else if constexpr (kIsFp16 && E::kASigned && E::kBSigned) {
-    return dot;  // It is at most 2048.
-  } else {
-    // It cannot overflow, and adding a larger power of two drops the extra
-    // bits.
-    const V power = hn::And(dot, hn::Neg(hn::Inf(df)));
-    const V larger = hn::Set(df, 1 << (23 - Half::kFractionBits));
-    return hn::NegMulAdd(power, larger, hn::MulAdd(power, larger, dot));
+// Applies `f` to the lanes as binary64, and rounds its result to binary32.
+template <class F, class... V>
+HWY_INLINE hn::Vec<FloatTag> InDoubles(const F& f, V... v) {
+  const hn::Repartition<double, FloatTag> dd;
+  const hn::Half<FloatTag> half;
+  return hn::Combine(FloatTag(),
+                     hn::DemoteTo(half, f(hn::PromoteUpperTo(dd, v)...)),
+                     hn::DemoteTo(half, f(hn::PromoteLowerTo(dd, v)...)));
+}
+
+// dot * scale + c, such that narrowing it to Half rounds the exact value. The
+// nearest binary32 will do, unless it lies just half way between two of Half's.
+template <class Half, class V>
+HWY_INLINE V ScaledSum(V dot, V scale, V c) {
+#if HWY_TARGET <= HWY_AVX3
+  return MulAddRoundedToOdd(dot, scale, c);
+#else
+  const hn::RebindToUnsigned<FloatTag> du;
+  constexpr uint32_t kTie = 1 << (22 - Half::kFractionBits);
+  // The product has at most 31 bits, so binary64 holds it.
+  const auto mul_add = [](auto a, auto b, auto c)
+                           SIMD_LAMBDA { return hn::MulAdd(a, b, c); };
+  const V sum = HWY_NATIVE_FMA ? mul_add(dot, scale, c)
+                               : InDoubles(mul_add, dot, scale, c);
+  const auto cut = hn::And(hn::BitCast(du, sum), hn::Set(du, 2 * kTie - 1));
+  if (HWY_LIKELY(hn::AllFalse(du, hn::Eq(cut, hn::Set(du, kTie))))) {
+    return sum;
   }
+  // At a tie the product is not far below the sum, so their difference is
+  // exact.
+  const auto error = [](auto dot, auto scale, auto c, auto sum) SIMD_LAMBDA {
+    return hn::Add(hn::MulSub(dot, scale, sum), c);
+  };
+  return RoundedToOdd(sum, InDoubles(error, dot, scale, c, sum));
+#endif
 }
 
 template <class E, class Half>
@@ -69,12 +88,10 @@ void Scaled(void* vd, const void* vs1, const void* vs2, const void* scales) {
   const auto dots = RegisterProduct<E, kA100Bytes, kA100Side>(vs1, vs2);
 
   const auto c = WithCanonicalNans(FloatTile::Make([&](size_t i) SIMD_LAMBDA {
-    // A dot is an integer below 2^24, so binary32 holds it and its product.
-    const auto dot = RoundDot<E, Half>(hn::ConvertTo(df, dots.v[i]));
-    const auto term =
-        Half::Round(df, hn::Mul(dot, Half::Widen(df, ScalesFor(scales, i))));
-    return hn::Add(
-        Half::Widen(df, LoadLanes(HalfTag(), vd, i * kLanes<HalfTag>)), term);
+    // A dot is an integer below 2^20, so binary32 holds it.
+    return ScaledSum<Half>(
+        hn::ConvertTo(df, dots.v[i]), Half::Widen(df, ScalesFor(scales, i)),
+        Half::Widen(df, LoadLanes(HalfTag(), vd, i * kLanes<HalfTag>)));
   }));
   SIMD_UNROLL
   for (size_t i = 0; i < FloatTile::kVectors; i += 2) {

@@ -81,11 +81,6 @@ static int64_t to_half(const Machine *m, double value)
     return sign | (bits < infinity ? bits : infinity);
 }
 
-static double round_half(const Machine *m, double value)
-{
-    return from_half(m, to_half(m, value));
-}
-
 static float flushed_input(const Machine *m, int reg, int index)
 {
     double value = from_half(m, get(m, reg, 16, index, false));
@@ -144,11 +139,18 @@ static int64_t scaled_sum(const Instruction *in, const Machine *m, int row,
 {
     double scale =
         from_half(m, get(m, in->aux, 16, in->imm * 8 + column, false));
-    double term =
-        round_half(m, round_half(m, (double)dot(in, m, row, column)) * scale);
+    double term = (double)dot(in, m, row, column) * scale;
+    double c = from_half(m, get(m, in->vd, 16, row * 8 + column, false));
 
-    return to_half(
-        m, from_half(m, get(m, in->vd, 16, row * 8 + column, false)) + term);
+    /*
+     * It rounds once. The term is exact, in 31 bits. A c far below those can
+     * only break a tie, by its sign, so a larger one that the sum still holds
+     * stands in for it.
+     */
+    if (isnormal(term) && c != 0 && fabs(c) < ldexp(1, ilogb(term) - 35)) {
+        c = copysign(ldexp(1, ilogb(term) - 35), c);
+    }
+    return to_half(m, term + c);
 }
 
 static int64_t float_sum(const Instruction *in, const Machine *m, int row,
