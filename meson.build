@@ -48,7 +48,6 @@ kernel_args += '-DHWY_DISABLED_TARGETS=(' + unused_targets + ')'
 simd_sources = files(
   'simd/dispatch.cc', highway / 'hwy/targets.cc', highway / 'hwy/per_target.cc',
 )
-tile_sources = files('target-riscv-smt/tiles/tiles.cc')
 vector_sources = []
 foreach name : [
   'float', 'integer', 'fixed_point', 'widening', 'convert', 'compare', 'reduce',
@@ -66,9 +65,11 @@ vector_kernels = static_library(
   cpp_args: vector_args,
   gnu_symbol_visibility: 'hidden',
 )
+other_kernel_sources = simd_sources + description_sources + files(
+  'target-riscv-smt/tiles/tiles.cc', 'target-arm-fdot/host/kernels.cc',
+)
 kernels = static_library(
-  'kernels', simd_sources, description_sources, tile_sources,
-  'target-arm-fdot/host/kernels.cc',
+  'kernels', other_kernel_sources,
   cpp_args: kernel_args,
   link_whole: vector_kernels,
   gnu_symbol_visibility: 'hidden',

@@ -18,28 +18,11 @@ foreach use : ['ggml', 'llama']
   endforeach
 endforeach
 
-tiles_test_sources = files(
-  'kernels/tiles_test.cc', '../tests-tcg/model/encoding.c',
-  '../tests-tcg/model/execute.c', '../tests-tcg/model/random.c',
-)
-sanitizers = ['-fsanitize=address,undefined', '-fno-sanitize-recover=all']
+subdir('kernels')
 
-tiles_test = executable(
-  'tiles-test', tiles_test_sources,
-  cpp_args: kernel_args,
-  include_directories: top,
-  link_with: kernels,
-  build_by_default: false,
+alias_target(
+  'test-programs', kernel_tests, emulators['stock-riscv64'], ggml['ggml-ime'],
 )
-tiles_test_sanitized = executable(
-  'tiles-test-sanitized', tiles_test_sources, simd_sources, tile_sources,
-  cpp_args: kernel_args + sanitizers + ['-O0'],
-  link_args: sanitizers,
-  include_directories: top,
-  build_by_default: false,
-)
-
-alias_target('test-programs', tiles_test, tiles_test_sanitized, ggml['ggml-ime'])
 alias_target(
   'bench-programs',
   emulators['stock-riscv64'], emulators['stock-aarch64'],
@@ -60,7 +43,7 @@ test(
 python = find_program('/usr/bin/python3')
 # The longest come first.
 foreach suite : [
-  'package', 'tcg', 'linux', 'boot', 'ggml', 'fdot', 'kernels', 'run', 'profile',
+  'package', 'tcg', 'vector', 'linux', 'boot', 'ggml', 'fdot', 'kernels', 'run', 'profile',
   'gdb', 'snapshot', 'explain', 'disassembly', 'header', 'cpus', 'setup',
 ]
   test(

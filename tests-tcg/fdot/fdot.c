@@ -5,85 +5,15 @@
  * Usage: fdot pairs|random|traps VECTOR_BITS
  */
 
-#include <setjmp.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/prctl.h>
 
-#include "model.h"
+#include "runner.h"
 #include "user/check.h"
 #include "model/model.h"
 
-/* clang-format off */
-#define FORMS_OF(X, za, t, last)                                               \
-    X(za "[w8, 0, vgx4], {z0." t "-z3." t "}, {z4." t "-z7." t "}")            \
-    X(za "[w9, 7, vgx2], {z30." t "-z31." t "}, {z18." t "-z19." t "}")        \
-    X(za "[w10, 3, vgx2], {z5." t "-z6." t "}, z15." t)                        \
-    X(za "[w11, 5, vgx2], {z31." t "-z0." t "}, z0." t)                        \
-    X(za "[w8, 6, vgx4], {z9." t "-z12." t "}, z3." t)                         \
-    X(za "[w9, 1, vgx4], {z30." t "-z1." t "}, z8." t)                         \
-    X(za "[w10, 2, vgx2], {z2." t "-z3." t "}, z7." t "[0]")                   \
-    X(za "[w11, 4, vgx2], {z22." t "-z23." t "}, z14." t "[" last "]")         \
-    X(za "[w8, 7, vgx4], {z28." t "-z31." t "}, z1." t "[1]")                  \
-    X(za "[w9, 0, vgx4], {z8." t "-z11." t "}, z9." t "[2]")
-#define FORMS(X)                                                               \
-    FORMS_OF(X, "za.s", "b", "3")                                              \
-    FORMS_OF(X, "za.h", "b", "7")                                              \
-    FORMS_OF(X, "za.s", "h", "3")
-/* clang-format on */
-#define AS_CODE(operands) "fdot " operands "\nret\n"
 #define AS_TEXT(operands) operands,
 
-enum { FORMS_EACH = 10 };
 static const char *const texts[] = { FORMS(AS_TEXT) };
-extern const uint64_t codes[];
-__asm__(".text\n.balign 8\ncodes:\n" FORMS(AS_CODE));
-
-/* clang-format off */
-#define FOR_ALL_STATE(access)                                                  \
-    "mov x13, %[z]\n"                                                          \
-    ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,"   \
-    "24,25,26,27,28,29,30,31\n"                                                \
-    access " z\\n, [x13]\n"                                                    \
-    "add x13, x13, 256\n"                                                      \
-    ".endr\n"                                                                  \
-    "mov w12, 0\n"                                                             \
-    "1:" access " za[w12, 0], [x13]\n"                                         \
-    "add x13, x13, 256\n"                                                      \
-    "add w12, w12, 1\n"                                                        \
-    "cmp w12, %w[bytes]\n"                                                     \
-    "b.ne 1b\n"
-
-/* Returns FPSR, which was clear before the instruction. */
-static uint64_t execute(int form, Sme *sme)
-{
-    uint64_t fpsr;
-
-    __asm__ volatile(
-        "smstart\n"
-        FOR_ALL_STATE("ldr")
-        "ldp w8, w9, [%[w]]\n"
-        "ldp w10, w11, [%[w], 8]\n"
-        "msr fpmr, %[fpmr]\n"
-        "msr fpcr, %[fpcr]\n"
-        "msr fpsr, xzr\n"
-        "blr %[code]\n"
-        "mrs %[fpsr], fpsr\n"
-        "msr fpcr, xzr\n"
-        FOR_ALL_STATE("str")
-        "smstop\n"
-        : [fpsr] "=&r"(fpsr)
-        : [z] "r"(sme->z), [w] "r"(sme->w), [bytes] "r"(sme->bytes),
-          [fpmr] "r"(sme->fpmr), [fpcr] "r"(sme->fpcr), [code] "r"(&codes[form])
-        : "x8", "x9", "x10", "x11", "x12", "x13", "x30", "cc", "memory",
-          "v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7", "v8", "v9", "v10",
-          "v11", "v12", "v13", "v14", "v15", "v16", "v17", "v18", "v19", "v20",
-          "v21", "v22", "v23", "v24", "v25", "v26", "v27", "v28", "v29", "v30",
-          "v31");
-    return fpsr;
-}
-/* clang-format on */
-
 static Sme expected;
 static Sme actual;
 static long cases;
@@ -93,7 +23,7 @@ static void compare(int number)
 {
     Form form = read_form(texts[number]);
 
-    CHECK(execute(number, &actual) == 0, "%s set a flag", texts[number]);
+    CHECK(execute(number, &form, &actual) == 0, "%s set a flag", texts[number]);
     model_fdot(&form, &expected);
     for (int row = 0; row < actual.bytes; row++) {
         CHECK(memcmp(actual.za[row], expected.za[row], actual.bytes) == 0,
@@ -203,34 +133,13 @@ static void random_case(Random *random, int number)
     }
 }
 
-static sigjmp_buf trapped;
-
-static void on_illegal(int number)
-{
-    siglongjmp(trapped, 1);
-}
-
-/* FDOT needs both streaming mode and ZA. */
-static void expect_trap(int number, uint64_t svcr)
-{
-    if (!sigsetjmp(trapped, 1)) {
-        __asm__ volatile("msr svcr, %0\nblr %1\nsmstop"
-                         :
-                         : "r"(svcr), "r"(&codes[number])
-                         : "x30", "memory");
-        CHECK(false, "%s ran with SVCR=%lu", texts[number], svcr);
-    }
-    cases++;
-}
-
 int main(int argc, char **argv)
 {
-    enum { SME_SET_VL = 63 };
     Random random = { 6 };
 
     CHECK(argc == 3, "name a test and a vector length");
     actual.bytes = (int)strtol(argv[2], NULL, 10) / 8;
-    CHECK(prctl(SME_SET_VL, actual.bytes) == actual.bytes, "no such length");
+    set_vector_bytes(actual.bytes);
 
     if (strcmp(argv[1], "pairs") == 0) {
         all_pairs(0, 4);
@@ -240,10 +149,7 @@ int main(int argc, char **argv)
             random_case(&random, i % (int)COUNT_OF(texts));
         }
     } else {
-        signal(SIGILL, on_illegal);
-        for (int i = 0; i < 3 * (int)COUNT_OF(texts); i++) {
-            expect_trap(i / 3, i % 3);
-        }
+        cases = check_traps();
     }
     printf("%ld cases agree\n", cases);
     return 0;

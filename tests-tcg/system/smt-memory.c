@@ -57,6 +57,13 @@ static void check_fault(void)
     CHECK(READ_CSR(vstart) == 2);
     CHECK(CAUSE_OF(FOUR_WORDS "vle32ff.v v9, (%0)", edge - 1) == NO_TRAP);
     CHECK(READ_CSR(vl) == 1);
+    /* Nothing is at this address, which only the access itself finds out. */
+    CHECK(CAUSE_OF(FOUR_WORDS "vle32ff.v v9, (%0)", 0x70000000000) ==
+          LOAD_FAULT);
+    CHECK(READ_CSR(vl) == 4);
+    /* cbo.zero */
+    CHECK(CAUSE_OF(".insn i 0x0f, 2, zero, %0, 4", edge + 3) == STORE_FAULT);
+    CHECK(READ_CSR(mtval) == (uintptr_t)(edge + 3));
 }
 
 void hart_main(int hart)

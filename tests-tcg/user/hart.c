@@ -87,3 +87,40 @@ int run_code(void *code, uint8_t *registers, Csrs *csrs)
     /* clang-format on */
     return illegal_count;
 }
+
+/* run_code() calls this, which calls `sequence` with the scalars in place. */
+static volatile Scalars in_place __attribute__((used));
+static void *volatile sequence __attribute__((used));
+extern char with_scalars[];
+/* clang-format off */
+#define FOR_ALL_SCALARS(integer, floating)                                     \
+    "lla t0, in_place\n"                                                        \
+    ".irp n, 0, 1, 2, 3, 4, 5, 6, 7\n" integer " a\\n, 8 * \\n(t0)\n.endr\n"   \
+    ".irp n, 0, 1, 2, 3\n" floating " fa\\n, 64 + 8 * \\n(t0)\n.endr\n" \
+    integer " t2, 96(t0)\n"
+#define FOR_ALL_SAVED(access)                                                  \
+    ".irp n, 0, 1, 2, 3, 4, 5, 6, 7\n" access " a\\n, 8 * \\n(sp)\n.endr\n"    \
+    access " ra, 64(sp)\n" access " t2, 72(sp)\n"
+__asm__(".text\nwith_scalars:\n"
+        "addi sp, sp, -80\n"
+        FOR_ALL_SAVED("sd")
+        FOR_ALL_SCALARS("ld", "fld")
+        "ld t0, sequence\n"
+        "jalr t0\n"
+        FOR_ALL_SCALARS("sd", "fsd")
+        FOR_ALL_SAVED("ld")
+        "addi sp, sp, 80\n"
+        "ret\n");
+/* clang-format on */
+
+int run_with_scalars(void *code, uint8_t *registers, Scalars *scalars,
+                     Csrs *csrs)
+{
+    int illegals;
+
+    sequence = code;
+    in_place = *scalars;
+    illegals = run_code(with_scalars, registers, csrs);
+    *scalars = in_place;
+    return illegals;
+}

@@ -11,6 +11,7 @@
 #include "model/model.h"
 
 #define VILL (1ULL << 63)
+#define VMADOT 0xe252312b /* smt.vmadot v2, v4, v5 */
 enum { E8 = 0, E16 = 8, E32 = 16, E64 = 24 };
 enum { M1 = 0, M2 = 1, M4 = 2, M8 = 3, MF8 = 5, MF4 = 6, MF2 = 7 };
 
@@ -30,6 +31,16 @@ void *assemble(const uint32_t *words, size_t count);
  * many instructions were illegal; each is skipped. `registers` may be NULL.
  */
 int run_code(void *code, uint8_t *registers, Csrs *csrs);
+
+typedef struct Scalars {
+    uint64_t x[8]; /* a0 to a7 */
+    uint64_t f[4]; /* fa0 to fa3 */
+    uint64_t t2;
+} Scalars;
+
+/* The same with these scalars too. The code may also change t0 and t1. */
+int run_with_scalars(void *code, uint8_t *registers, Scalars *scalars,
+                     Csrs *csrs);
 
 static inline bool run_word(uint32_t word, uint8_t *registers, Csrs *csrs)
 {

@@ -2,13 +2,9 @@
 
 #include "rvv-program.h"
 
-#include <string.h>
-
-enum { OP_V = 0x57, UNMASKED = 1 << 25, ALTFMT = 1 << 8 };
+enum { OP_V = 0x57, ALTFMT = 1 << 8, CLEAR_VSTART = 0x00805073 };
 enum { IVV, FVV, MVV, IVI, IVX, FVF, MVX, CONFIGURE };
-enum { A0 = 10, A4 = 14, A6 = 16, A7 = 17 };
-
-#define ONE_IN(n) (random_below(random, n) == 0)
+enum { A0 = 10, A4 = 14, A5 = 15, A6 = 16, A7 = 17 };
 
 static uint32_t opcodes[1024];
 static size_t opcode_count;
@@ -46,7 +42,7 @@ static int probe(uint32_t word)
     return 0;
 }
 
-void find_opcodes(void)
+size_t find_opcodes(void)
 {
     for (uint32_t n = 0; n < 64 * CONFIGURE * 32; n++) {
         uint32_t word = n % 64 << 26 | n / 64 % CONFIGURE << 12 | OP_V;
@@ -60,10 +56,24 @@ void find_opcodes(void)
         }
     }
     CHECK(opcode_count > 250, "only %zu opcodes", opcode_count);
+    return opcode_count;
 }
 
-/* Mostly legal, and mostly of the width that the data was made for. */
-static uint32_t random_vtype(Random *random, int float_bytes)
+static bool writes_scalar(uint32_t word)
+{
+    return word >> 26 == 0x10 && (funct3(word) == FVV || funct3(word) == MVV);
+}
+
+uint32_t plain_word(size_t opcode)
+{
+    uint32_t word = opcodes[opcode] & ~(1U << 7);
+
+    word |= (writes_scalar(word) ? A0 : 8) << 7;
+    word |= opcodes[opcode] & 1 << 7 ? 0 : 16 << 20;
+    return word | (is_unary(word) ? 0 : funct3(word) > IVI ? A0 : 24) << 15;
+}
+
+uint32_t random_vtype(Random *random, int float_bytes)
 {
     uint32_t sew = ONE_IN(2) ? (uint32_t)__builtin_ctz(float_bytes) - ONE_IN(4)
                              : random_below(random, 4);
@@ -112,16 +122,16 @@ static uint32_t random_register(Random *random, uint32_t vtype, uint32_t limit)
     return ONE_IN(32) ? reg : reg >> lmul << lmul;
 }
 
-static uint32_t random_arithmetic(Random *random, uint32_t vtype,
+static uint32_t random_arithmetic(Random *random, size_t opcode, uint32_t vtype,
                                   uint32_t limit)
 {
-    uint32_t word = opcodes[random_below(random, opcode_count)];
+    uint32_t word = opcodes[opcode];
     uint32_t kind = funct3(word);
     uint32_t vd = random_register(random, vtype, limit);
     uint32_t source = random_register(random, vtype, 32);
     bool needs_v0 = word & 1 << 7;
 
-    if (word >> 26 == 0x10 && (kind == FVV || kind == MVV)) {
+    if (writes_scalar(word)) {
         vd = A0 + random_below(random, 4);
     }
     if (kind == IVI) {
@@ -137,7 +147,19 @@ static uint32_t random_arithmetic(Random *random, uint32_t vtype,
     return word | (ONE_IN(3) ? 0 : UNMASKED);
 }
 
-static uint32_t random_access(Random *random, Program *program, uint32_t vtype)
+static void add(Program *program, uint32_t word)
+{
+    program->words[program->length++] = word;
+}
+
+/* Adds a word that the next one needs. */
+static void add_before(Program *program, uint32_t word)
+{
+    add(program, word);
+    program->inner |= 1ULL << program->length;
+}
+
+static void add_access(Random *random, Program *program, uint32_t vtype)
 {
     static const uint32_t widths[] = { 0, 5, 6, 7 };
     bool store = ONE_IN(2);
@@ -146,12 +168,18 @@ static uint32_t random_access(Random *random, Program *program, uint32_t vtype)
     uint32_t word = (ONE_IN(3) ? random_below(random, 8) << 29 : 0) |
                     (ONE_IN(3) ? 0 : UNMASKED);
     uint32_t log2_count = random_below(random, 4);
+    uint32_t base = A4 + random_below(random, 2);
 
     switch (random_below(random, 10)) {
     case 0:
         word = ((1U << log2_count) - 1) << 29 | UNMASKED | 8 << 20;
         vd = vd >> log2_count << log2_count;
         width = store ? 0 : width;
+        /* Stock QEMU moves 8 bytes at a time, and does not check vstart. */
+        if (program->for_stock) {
+            add_before(program, CLEAR_VSTART);
+            base = A5;
+        }
         break;
     case 1:
         word = UNMASKED | 11 << 20;
@@ -167,15 +195,24 @@ static uint32_t random_access(Random *random, Program *program, uint32_t vtype)
         break;
     case 5:
     case 6:
-        word |= (ONE_IN(2) ? 1 : 3) << 26 | 24 << 20;
+        /* Some gathers overwrite their indices: a copy, by vmv8r.v v8, v24. */
+        if (!store && ONE_IN(2)) {
+            add_before(program, CLEAR_VSTART);
+            add_before(program, 0x9f83b457);
+            vd = 8;
+            word = (word & UNMASKED) | 8 << 20;
+        } else {
+            word |= 24 << 20;
+        }
+        word |= (ONE_IN(2) ? 1 : 3) << 26;
         width = __builtin_ctz(program->index_bytes);
         break;
     default:
         break;
     }
     program->stores |= store;
-    return word | (A4 + random_below(random, 2)) << 15 | widths[width] << 12 |
-           vd << 7 | (store ? 0x27 : 0x07);
+    add(program, word | base << 15 | widths[width] << 12 | vd << 7 |
+                     (store ? 0x27 : 0x07));
 }
 
 static uint32_t random_scalar_float(Random *random, int float_bytes)
@@ -201,180 +238,116 @@ static uint32_t random_scalar_float(Random *random, int float_bytes)
 
 static uint32_t random_scalar(Random *random)
 {
-    switch (random_below(random, 7)) {
+    switch (random_below(random, 6)) {
     case 0: /* csrwi vstart */
-        return 0x00805073 | random_below(random, 32) << 15;
+        return CLEAR_VSTART | random_below(random, 32) << 15;
     case 1: /* csrwi frm */
         return 0x00205073 | random_below(random, 6) << 15;
     case 2: /* csrr a1, vl */
         return 0xc20025f3;
     case 3: /* csrr a2, vlenb */
         return 0xc2202673;
-    default: /* bltu a0, a1, the next instruction: ends a block. */
-        return 0x00b56263;
+    case 4: /* addi a0, a0, -3 */
+        return 0xffd50513;
+    default: /* addi a4, a4, up to 255 */
+        return 0x00070713 | random_below(random, 256) << 20;
     }
 }
 
-void random_program(Random *random, Program *program)
+/* On a CPU without them, they are illegal like any other word. */
+static uint32_t random_matrix(Random *random, uint32_t limit)
 {
-    uint32_t vtype;
+    int vlenb = READ_CSR(vlenb) == 32 ? 32 : MAX_VLENB;
 
+    for (;;) {
+        uint32_t opcode = nth_opcode((int)random_below(random, OPCODE_COUNT));
+        uint32_t word = random_legal_word(random, opcode, vlenb, 8);
+        Instruction insn;
+
+        if (model_decode(word, &insn) && insn.vd < limit) {
+            return word;
+        }
+    }
+}
+
+enum {
+    BLTU_A0_A1 = 0x00b56063,
+    BGTZ_T2 = 0x00704063,
+    DECREMENT_T2 = 0xfff38393
+};
+
+/* Points the branch at `at` to word `target`, or to what that needs. */
+static void aim(Program *program, size_t at, size_t target)
+{
+    uint32_t offset;
+
+    while (program->inner >> target & 1) {
+        target--;
+    }
+    offset = 4 * (target - at);
+    program->words[at] |= (offset >> 12 & 1) << 31 | (offset >> 5 & 63) << 25 |
+                          (offset >> 1 & 15) << 8 | (offset >> 11 & 1) << 7;
+}
+
+static void start(Random *random, Program *program)
+{
     *program = (Program){ .float_bytes = 2 << random_below(random, 3) };
+    program->first_vtype = random_vtype(random, program->float_bytes);
+}
+
+void random_instruction(Random *random, Program *program, size_t opcode)
+{
+    start(random, program);
+    add(program,
+        opcode < opcode_count
+            ? random_arithmetic(random, opcode, program->first_vtype, 32)
+            : random_scalar_float(random, program->float_bytes));
+}
+
+void random_program(Random *random, Program *program, bool for_stock)
+{
+    bool has_matrix = !for_stock && ONE_IN(4);
+    uint32_t vtype;
+    uint32_t limit;
+
+    start(random, program);
+    program->for_stock = for_stock;
     program->index_bytes = ONE_IN(3) ? 1 << random_below(random, 4) : 0;
-    vtype = program->first_vtype = random_vtype(random, program->float_bytes);
+    limit = program->index_bytes ? 17 : 32;
+    /* The matrix instructions need LMUL=1. */
+    vtype = program->first_vtype &= has_matrix ? ~7U : ~0U;
 
-    for (size_t count = 2 + random_below(random, 10);
+    for (size_t count = 2 + random_below(random, 14);
          program->length < count;) {
-        uint32_t word;
-
         if (ONE_IN(program->length ? 6 : 2)) {
             vtype = random_vtype(random, program->float_bytes);
-            word = random_configure(random, vtype);
+            vtype &= has_matrix && !ONE_IN(4) ? ~7U : ~0U;
+            add(program, random_configure(random, vtype));
         } else if (ONE_IN(8)) {
-            word = random_scalar_float(random, program->float_bytes);
+            add(program, random_scalar_float(random, program->float_bytes));
         } else if (ONE_IN(8)) {
-            word = random_scalar(random);
+            add(program, random_scalar(random));
+        } else if (ONE_IN(10)) {
+            add(program, BLTU_A0_A1);
+        } else if (program->length && ONE_IN(10)) {
+            add_before(program, DECREMENT_T2);
+            add(program, BGTZ_T2);
+            aim(program, program->length - 1,
+                random_below(random, program->length - 2));
+        } else if (has_matrix && ONE_IN(2)) {
+            add(program, random_matrix(random, limit));
         } else if (program->index_bytes && !ONE_IN(3)) {
-            word = random_access(random, program, vtype);
+            add_access(random, program, vtype);
         } else {
-            word = random_arithmetic(random, vtype,
-                                     program->index_bytes ? 17 : 32);
+            add(program,
+                random_arithmetic(random, random_below(random, opcode_count),
+                                  vtype, limit));
         }
-        program->words[program->length++] = word;
     }
-}
-
-static uint64_t random_bits(Random *random)
-{
-    uint64_t high = random_below(random, UINT32_MAX);
-
-    return high << 32 | random_below(random, UINT32_MAX);
-}
-
-typedef struct {
-    int bytes;
-    int fraction_bits;
-    int exponent;    /* The middle of the biased exponents that it uses. */
-    int precision;   /* How many fraction bits are random. */
-    uint32_t rarity; /* One value in this many is special. */
-} Mix;
-
-static Mix random_mix(Random *random, int bytes)
-{
-    Mix mix = { .bytes = bytes, .rarity = 1U << random_below(random, 14) };
-    int bias;
-
-    mix.fraction_bits = bytes == 8 ? 52 : bytes == 4 ? 23 : ONE_IN(4) ? 7 : 10;
-    bias = (1 << (8 * bytes - 2 - mix.fraction_bits)) - 1;
-    {
-        /* Also where products and conversions leave their ranges. */
-        const int exponents[] = {
-            bias,      bias,      bias,         bias + 4,  1,
-            2 * bias,  bias / 2,  bias * 3 / 2, bias - 14, bias + 14,
-            bias + 30, bias + 62, bias - 126,   bias + 126
-        };
-
-        mix.exponent = exponents[random_below(random, COUNT_OF(exponents))];
-    }
-    mix.precision = ONE_IN(2) ? mix.fraction_bits
-                              : (int)random_below(random, mix.fraction_bits);
-    return mix;
-}
-
-static uint64_t random_value(Random *random, const Mix *mix)
-{
-    uint64_t sign = 1ULL << (8 * mix->bytes - 1);
-    uint64_t normal = 1ULL << mix->fraction_bits;
-    uint64_t infinity = sign - normal;
-    uint64_t fraction = random_bits(random) % normal;
-    int64_t exponent = mix->exponent + (int)random_below(random, 5) - 2;
-    int cut = mix->fraction_bits - mix->precision;
-
-    if (ONE_IN(mix->rarity)) {
-        const uint64_t special[] = {
-            0,
-            0,
-            0,
-            1,
-            normal - 1,
-            normal,
-            infinity - 1,
-            infinity,
-            infinity + 1,
-            sign - 1,
-            fraction,
-            fraction & 7,
-            fraction & 127,
-        };
-
-        return special[random_below(random, COUNT_OF(special))] |
-               (ONE_IN(3) ? sign : 0);
-    }
-    return (ONE_IN(2) ? sign : 0) | (exponent * normal & infinity) |
-           fraction >> cut << cut;
-}
-
-static void random_group(Random *random, const Program *program, uint8_t *group,
-                         size_t size)
-{
-    Mix mix = random_mix(random, ONE_IN(4) ? 2 << random_below(random, 3)
-                                           : program->float_bytes);
-    uint32_t style = random_below(random, 12);
-    uint64_t keep = style == 0 ? INT64_MAX >> (64 - 8 * mix.bytes) : UINT64_MAX;
-
-    for (size_t at = 0; at < size; at += mix.bytes) {
-        uint64_t value = style == 1   ? random_bits(random)
-                         : style == 2 ? random_below(random, 2 * size / 8)
-                                      : random_value(random, &mix) & keep;
-
-        memcpy(group + at, &value, mix.bytes);
-    }
-}
-
-static uint64_t random_address(Random *random, uint64_t arena)
-{
-    uint64_t address = arena + random_below(random, ARENA_PAGES + 1) * PAGE -
-                       random_below(random, ONE_IN(2) ? 256 : PAGE);
-
-    return ONE_IN(4) ? address : address & -8;
-}
-
-void random_state(Random *random, const Program *program, uint64_t arena,
-                  uint8_t *registers, uint64_t x[8], uint64_t f[4], Csrs *csrs)
-{
-    static const int64_t strides[] = { 0,  1,  2,  4,  8,   12,
-                                       16, 24, -4, -8, 520, 4096 };
-    size_t group = 8 * READ_CSR(vlenb);
-    uint32_t reach = ONE_IN(2) ? 64 : 2 * PAGE;
-    uint64_t aligned = ONE_IN(4) ? -1 : -8;
-
-    for (size_t i = 0; i < 4; i++) {
-        Mix mix = random_mix(random, program->float_bytes);
-
-        random_group(random, program, registers + i * group, group);
-        f[i] = random_value(random, &mix);
-        if (mix.bytes < 8 && !ONE_IN(16)) {
-            f[i] |= UINT64_MAX << 8 * mix.bytes;
+    for (size_t at = 0; at < program->length; at++) {
+        if (program->words[at] == BLTU_A0_A1) {
+            aim(program, at,
+                at + 1 + random_below(random, program->length - at));
         }
-        x[i] = ONE_IN(4) ? random_value(random, &mix)
-                         : random_below(random, 4U << random_below(random, 10));
-        x[i] = ONE_IN(8) ? -x[i] : x[i];
     }
-    for (size_t at = 0; program->index_bytes && at < group;
-         at += program->index_bytes) {
-        uint64_t index = random_below(random, reach) & aligned;
-
-        memcpy(registers + 3 * group + at, &index, program->index_bytes);
-    }
-    x[4] = random_address(random, arena);
-    x[5] = random_address(random, arena);
-    x[6] = strides[random_below(random, COUNT_OF(strides))];
-    x[7] = ONE_IN(2) ? program->first_vtype
-                     : random_vtype(random, program->float_bytes);
-
-    *csrs = (Csrs){ .vtype = program->first_vtype };
-    csrs->vl = ONE_IN(2) ? UINT32_MAX : x[0];
-    csrs->vcsr = random_below(random, 4) << 1 | ONE_IN(8);
-    csrs->fcsr = ONE_IN(3) ? 0 : ONE_IN(2) ? 1 : random_below(random, 32);
-    csrs->fcsr |= ONE_IN(4) ? random_below(random, 6) << 5 : 0;
 }

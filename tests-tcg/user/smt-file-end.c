@@ -56,5 +56,7 @@ int main(void)
     TRY("vlseg2e8.v v8, (%0)", -15, true);
     TRY("vsse8.v v8, (%0), t0", -150, true);
     TRY("vluxei8.v v8, (%0), v1", -3, true);
+    TRY("vl8re8.v v8, (%0)", -3, true);
+    TRY("vs8r.v v8, (%0)", -3, true);
     return 0;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Every form against the model, from random states. Only vd may change, and
- * vl, vill, the rounding modes and the flags must not matter.
+ * vl, vill where it runs, the rounding modes and the flags must not matter.
  *
  * Usage: smt-forms fp16|bf16
  */
@@ -11,6 +11,9 @@
 #include "hart.h"
 
 enum { ROUNDS = 24 };
+
+/* smt-under-vill.c checks on which cores. */
+static bool runs_under_vill;
 
 static Csrs random_csrs(Random *random, Machine *m, int round)
 {
@@ -23,7 +26,7 @@ static Csrs random_csrs(Random *random, Machine *m, int round)
     };
 
     m->sew = 8 << sew_field;
-    if (round == 4) {
+    if (round == 4 && runs_under_vill) {
         csrs.vtype = VILL;
     } else if (round > 4) {
         csrs.vl = random_below(random, (m->vlenb >> sew_field) + 1);
@@ -41,6 +44,7 @@ int main(int argc, char **argv)
     CHECK(argc == 2, "name the float format");
     expected.vlenb = (int)READ_CSR(vlenb);
     expected.bf16 = strcmp(argv[1], "bf16") == 0;
+    runs_under_vill = run_word(VMADOT, NULL, &(Csrs){ .vtype = VILL });
 
     for (int n = 0; n < OPCODE_COUNT * ROUNDS; n++) {
         Csrs before = random_csrs(&random, &expected, n % ROUNDS);

@@ -5,9 +5,9 @@
 #include <cstring>
 #include <vector>
 
-#include "simd/dispatch.h"
 #include "target-riscv-smt/tiles/tiles.h"
 #include "tests-tcg/model/model.h"
+#include "tests/kernels/targets.h"
 
 namespace {
 
@@ -63,10 +63,10 @@ bool KernelMatchesModel(const Instruction& insn, Machine& m) {
   return vd == operand(insn.vd, vd_pair);
 }
 
-bool TargetPasses(const char* target) {
+long AgreeingCases() {
   Random random = {1};
   Machine m = {};
-  int cases = 0;
+  long cases = 0;
   for (int n = 0; n < OPCODE_COUNT; ++n) {
     for (int round = 0; round < 64; ++round) {
       m.sew = 8 << (round % 4);
@@ -80,24 +80,16 @@ bool TargetPasses(const char* target) {
       }
       random_registers(&random, &insn, &m);
       if (!KernelMatchesModel(insn, m)) {
-        printf("%s: %08x differs at VLEN=%d, e%d, %s\n", target, word,
-               m.vlenb * 8, m.sew, m.bf16 ? "BF16" : "FP16");
-        return false;
+        printf("%08x differs at VLEN=%d, e%d, %s\n", word, m.vlenb * 8, m.sew,
+               m.bf16 ? "BF16" : "FP16");
+        return -1;
       }
       ++cases;
     }
   }
-  printf("%s: %d cases agree\n", target, cases);
-  return cases > 0;
+  return cases;
 }
 
 }  // namespace
 
-int main() {
-  bool passed = true;
-  for (int64_t rest = simd::HostTargets(); rest != 0; rest &= rest - 1) {
-    hwy::GetChosenTarget().Update(rest & -rest);
-    passed &= TargetPasses(hwy::TargetName(rest & -rest));
-  }
-  return passed ? 0 : 1;
-}
+int main() { return OnEachTarget(AgreeingCases); }

@@ -56,7 +56,8 @@ def guest(folder, source, *flags, name="guest", link="-static", first=()):
 def user_test(folder, name):
     """Compile one of the programs in user/."""
     return guest(folder, TESTS / f"user/{name}.c", "-O2", TESTS / "user/hart.c",
-                 TESTS / "user/rvv-program.c", *TESTS.glob("model/*.c"), "-lm",
+                 TESTS / "user/accesses.c", *TESTS.glob("user/rvv-*.c"),
+                 *TESTS.glob("model/*.c"), "-lm",
                  name=name)
 
 

@@ -46,6 +46,8 @@ def emulate(folder, core, code, *options, status=0, before=""):
      r"<kernel\+0x4>.* changed VLMAX, which set vill", "give that vsetvli"),
     ("a60", "vsetvli t0, zero, e64, mf2, ta, ma; vid.v v1", "vid.v",
      r"<kernel\+0x0>.* asked for e64,mf2", "spacemit-a100"),
+    ("x100", M1 + "li a7, 172; ecall; vmadot v2, v4, v5", "smt.vmadot",
+     r"system call at .* set vill", "set vtype again"),
     ("a60", HALVES + "addi t0, sp, 1; vle16.v v1, (t0)", "vle16.v",
      "naturally aligned", "vle8.v"),
 ])
@@ -54,6 +56,16 @@ def test_fatal_trap(tmp_path, core, code, shown, cause, remedy):
     assert re.match(rf"qemu: .* at 0x\w+ <kernel\+0x\w+> in guest: .*{shown}.*\n"
                     rf"  cause: .*{cause}.*\n  remedy: .*{remedy}",
                     emulate(tmp_path, core, code, status=-number))
+
+
+def test_the_end_of_a_file_is_not_misalignment(tmp_path):
+    program = guest(tmp_path, f"""#include <sys/mman.h>
+        int main(void) {{
+            void *end = mmap(0, 64, PROT_READ, MAP_SHARED, memfd_create("", 0), 0);
+            __asm__ volatile("{HALVES} vle16.v v1, (%0)" :: "r"(end) : "t0");
+        }}""")
+    assert "align" not in run(QEMU, "-cpu", "spacemit-a60", program, cwd=tmp_path,
+                              status=-signal.SIGBUS).stderr
 
 
 def test_a_probe_is_silent(tmp_path):

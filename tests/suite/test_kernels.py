@@ -1,32 +1,70 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The host unit tests in kernels/."""
+"""The host unit tests in kernels/: as built, sanitized and on an emulated Arm host."""
 
 import re
+import subprocess
 
 import pytest
-from support import BUILD, ROOT, TESTS, host_targets, run
+from support import BUILD, QEMU, host_targets, run, user_test
+
+ARM_TARGETS = {"NEON_BF16", "NEON_WITHOUT_AES"}
+flavours = pytest.mark.parametrize("flavour", ["", "-sanitized", "-arm"])
 
 
-def targets_that_agree(output):
-    return set(re.findall(r"^(\w+): \d+ cases agree", output, re.MULTILINE))
+def program(name, flavour):
+    emulator = [BUILD / "bin/qemu-aarch64"] if flavour == "-arm" else []
+    return [*emulator, BUILD / f"tests/kernels/{name}-test{flavour}"]
 
 
-@pytest.mark.parametrize("program", ["tiles-test", "tiles-test-sanitized"])
-def test_tiles_on_every_target(program):
-    output = run(BUILD / "tests" / program).stdout
-    assert targets_that_agree(output) >= host_targets()
+def targets(flavour):
+    return ARM_TARGETS if flavour == "-arm" else host_targets()
 
 
-def test_tiles_on_an_emulated_arm_host(tmp_path):
-    highway = BUILD / "deps/highway"
-    run("clang-22", "--target=aarch64-linux-gnu", "-O1", "-c",
-        *TESTS.glob("model/*.c"), cwd=tmp_path)
-    run("clang++-22", "--target=aarch64-linux-gnu", "--ld-path=ld.lld-22", "-static",
-        "-std=c++20", "-O1", "-ffp-contract=off", "-fno-strict-aliasing", "-w",
-        "-DHWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_NEON)", "-I", ROOT, "-I", highway,
-        ROOT / "tests/kernels/tiles_test.cc", ROOT / "target-riscv-smt/tiles/tiles.cc",
-        ROOT / "simd/dispatch.cc", highway / "hwy/targets.cc",
-        highway / "hwy/per_target.cc", *tmp_path.glob("*.o"),
-        "-o", tmp_path / "tiles-test")
-    output = run(BUILD / "bin/qemu-aarch64", tmp_path / "tiles-test").stdout
-    assert targets_that_agree(output) == {"NEON_BF16", "NEON_WITHOUT_AES"}
+def vector_targets(flavour):
+    """A host without FMA has no vector kernels, and two targets borrow another's."""
+    return targets(flavour) - {"SSE2", "AVX3", "NEON_BF16"}
+
+
+def agreeing(least, *command):
+    """The targets on which at least so many cases agree."""
+    return {target for target, count in re.findall(
+        r"^(\w+): (\d+) cases agree", run(*command).stdout, re.MULTILINE)
+        if int(count) >= least}
+
+
+@flavours
+def test_tiles(flavour):
+    assert agreeing(5000, *program("tiles", flavour)) >= targets(flavour)
+
+
+@pytest.fixture(scope="module")
+def records(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("records")
+    recorder = user_test(folder, "smt-record-rvv")
+    with (folder / "records").open("wb") as file:
+        for vlen, rounds in (128, "30"), (256, "25"), (1024, "8"):
+            subprocess.run([QEMU, "-cpu", f"max,vlen={vlen},fast-vector=off", recorder,
+                            rounds], stdout=file, check=True)
+    yield folder / "records"
+    (folder / "records").unlink()
+
+
+@flavours
+def test_vector_arithmetic(records, flavour):
+    assert agreeing(10000, *program("vector", flavour),
+                    records) >= vector_targets(flavour)
+
+
+@flavours
+def test_vector_memory(flavour):
+    assert agreeing(30000, *program("memory", flavour)) >= vector_targets(flavour)
+
+
+@flavours
+@pytest.mark.parametrize("bits", [512, 2048])
+def test_fdot(flavour, bits):
+    for target in targets(flavour):
+        log = run(*program("fdot", flavour), "random", bits,
+                  env={"IME_HOST_SIMD": target}).stderr
+        taken, refused = map(int, re.findall(r"\d+", log))
+        assert taken > refused, target
