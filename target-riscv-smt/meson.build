@@ -4,6 +4,8 @@
 riscv_ss.add(decodetree.process('decode/xsmtvdot.decode',
                                 extra_args: '--static-decode=decode_word'))
 riscv_ss.add(files(
+  'cpu/boards.c',
+  'cpu/device_tree.c',
   'cpu/models.c',
   'cpu/properties.c',
   'decode/decode.c',
@@ -14,13 +16,26 @@ riscv_ss.add(files(
   'explain/traps.c',
 ))
 
-riscv_system_ss.add(files('cpu/spacemit_csr.c'))
+riscv_system_ss.add(files(
+  'system/machine.c',
+  'system/mcpm.c',
+  'system/snapshot.c',
+))
 
 riscv_user_ss = ss.source_set()
 riscv_user_ss.add(when: 'CONFIG_LINUX_USER', if_true: files(
   meson.project_source_root() / 'target/riscv/symbols/symbols.c',
-  'user/board_files.c',
-  'user/board_harts.c',
-  'user/board_vector.c',
+  'user/exec.c',
+  'user/file_calls.c',
+  'user/file_table.c',
+  'user/harts.c',
+  'user/hwprobe.c',
+  'user/limits.c',
+  'user/paths.c',
+  'user/program.c',
+  'user/syscall.c',
+  'user/tcm.c',
+  'user/tree.c',
+  'user/vector_state.c',
 ))
 target_user_arch += {'riscv': riscv_user_ss}

@@ -1,66 +1,23 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The CPU models spacemit-a60, spacemit-x100 and spacemit-a100. */
+/* The SpacemiT CPU models, and how a CPU becomes one core or another. */
 
 #include "qemu/osdep.h"
 #include "smt/cpu/spacemit.h"
 
 #define TYPE_SPACEMIT_CPU "riscv-spacemit-cpu"
 
-#define K1_EXTENSIONS                                                          \
-    "_zicbom_zicboz_zicntr_zicond_zicsr_zifencei_zihintpause_zihpm_zfh"        \
-    "_zfhmin_zca_zcd_zba_zbb_zbc_zbs_zkt_zve32f_zve32x_zve64d_zve64f_zve64x"   \
-    "_zvfh_zvfhmin_zvkt_sscofpmf_sstc_svinval_svnapot_svpbmt"
+/* A model is a board, and the harts of it that the CPU starts on. */
+typedef struct {
+    const char *name;
+    const SpacemitBoard *board;
+    uint32_t harts;
+} Model;
 
-#define K3_EXTENSIONS                                                          \
-    "_zicbom_zicbop_zicboz_zicntr_zicond_zicsr_zifencei_zihintntl"             \
-    "_zihintpause_zihpm_zimop_zaamo_zalrsc_zawrs_zfa_zfbfmin_zfh_zfhmin_zca"   \
-    "_zcb_zcd_zcmop_zba_zbb_zbc_zbs_zkt_zvbb_zvbc_zve32f_zve32x_zve64d"        \
-    "_zve64f_zve64x_zvfbfmin_zvfbfwma_zvfh_zvfhmin_zvkb_zvkg_zvkned_zvknha"    \
-    "_zvknhb_zvksed_zvksh_zvkt_smaia_smstateen_ssaia_sscofpmf_ssnpm_sstc"      \
-    "_svade_svinval_svnapot_svpbmt_sdtrig"
-
-enum { A60, X100, A100, CORE_COUNT };
-
-static const SpacemitCore cores[CORE_COUNT] = {
-    [A60] = {
-        .cpu_name = "spacemit-a60",
-        .vlen = XSMTVDOT_VLEN,
-        .marchid = 0x8000000058000001,
-        .mimpid = 0x1000000049772200,
-        .aligned_elements = true,
-        .matrix_under_vill = true,
-        .moves_under_vill = true,
-        .model_name = "Spacemit(R) X60",
-        .uarch = "spacemit,x60",
-        .isa = "rv64imafdcv" K1_EXTENSIONS,
-        .unlisted = "_zicbop_zbkc",
-        /* Harts 4-7 differ only in lacking the matrix extension. */
-        .harts = 0x000f,
-        .sibling = &cores[A60],
-    },
-    [X100] = {
-        .cpu_name = "spacemit-x100",
-        .vlen = XSMTVDOT_VLEN,
-        .marchid = 0x8000000058000002,
-        .mimpid = 0x33d8a600,
-        .model_name = "Spacemit(R) X100",
-        .uarch = "spacemit,x100",
-        .isa = "rv64imafdcvh" K3_EXTENSIONS,
-        .harts = 0x00ff,
-        .sibling = &cores[A100],
-    },
-    [A100] = {
-        .cpu_name = "spacemit-a100",
-        .vlen = XSMTVDOTII_VLEN,
-        .marchid = 0x8000000041000002,
-        .mimpid = 0x10000000d5686200,
-        .matrix_under_vill = true,
-        .model_name = "Spacemit(R) A100",
-        .uarch = "spacemit,a100",
-        .isa = "rv64imafdcv" K3_EXTENSIONS,
-        .harts = 0xff00,
-        .sibling = &cores[X100],
-    },
+static const Model models[] = {
+    { "spacemit-x60", &spacemit_k1, 0x00ff },
+    { "spacemit-a60", &spacemit_k1, 0x000f },
+    { "spacemit-x100", &spacemit_k3, 0x00ff },
+    { "spacemit-a100", &spacemit_k3, 0xff00 },
 };
 
 const RISCVIsaExtData *spacemit_find_extension(const char *name)
@@ -73,8 +30,48 @@ const RISCVIsaExtData *spacemit_find_extension(const char *name)
     return NULL;
 }
 
-static void define_model(RISCVCPUDef *def, const SpacemitCore *core)
+static void set_core(RISCVCPUConfig *cfg, const SpacemitCore *core)
 {
+    cfg->vlenb = core->vlen / 8;
+    cfg->marchid = core->marchid;
+    cfg->mimpid = core->mimpid;
+    cfg->rvv_aligned_elements = core->aligned_elements;
+    cfg->rvv_moves_under_vill = core->moves_under_vill;
+    cfg->smt_needs_vtype = !core->matrix_under_vill;
+    cfg->spacemit_core = core;
+}
+
+void spacemit_take_core(RISCVCPU *cpu, uint32_t harts)
+{
+    const SpacemitCore *core =
+        spacemit_core_of(cpu->cfg.spacemit_board, ctz32(harts));
+
+    cpu->cfg.spacemit_harts = harts;
+    if (core != cpu->cfg.spacemit_core) {
+        /* A board's cores have the same standard extensions but for H. */
+        bool has_h = memchr(core->isa, 'h', strcspn(core->isa, "_"));
+
+        riscv_cpu_set_misa_ext(&cpu->env,
+                               (cpu->env.misa_ext & ~RVH) | (has_h ? RVH : 0));
+        set_core(&cpu->cfg, core);
+    }
+}
+
+void spacemit_place(RISCVCPU *cpu, uint32_t harts)
+{
+    RISCVCPUConfig *cfg = &cpu->cfg;
+    unsigned vlen;
+
+    spacemit_take_core(cpu, harts);
+    vlen = harts & ~cfg->spacemit_board->matrix_harts ? 0 : cfg->vlenb * 8;
+    cfg->ext_xsmtvdot = cfg->smt_allows_xsmtvdot && vlen == XSMTVDOT_VLEN;
+    cfg->ext_xsmtvdotii = cfg->smt_allows_xsmtvdotii && vlen == XSMTVDOTII_VLEN;
+}
+
+static void define_model(RISCVCPUDef *def, const Model *model)
+{
+    const SpacemitCore *core =
+        spacemit_core_of(model->board, ctz32(model->harts));
     g_autofree char *isa = g_strconcat(core->isa, core->unlisted, NULL);
     g_auto(GStrv) names = g_strsplit(isa + strlen("rv64"), "_", 0);
 
@@ -88,20 +85,18 @@ static void define_model(RISCVCPUDef *def, const SpacemitCore *core)
     }
     def->priv_spec =
         def->cfg.ext_zimop ? PRIV_VERSION_1_13_0 : PRIV_VERSION_1_12_0;
-    def->cfg.vlenb = core->vlen / 8;
-    def->cfg.marchid = core->marchid;
-    def->cfg.mimpid = core->mimpid;
-    def->cfg.rvv_aligned_elements = core->aligned_elements;
-    def->cfg.rvv_moves_under_vill = core->moves_under_vill;
-    def->cfg.smt_needs_vtype = !core->matrix_under_vill;
-    def->cfg.spacemit_core = core;
+    set_core(&def->cfg, core);
+    def->cfg.spacemit_board = model->board;
+    def->cfg.spacemit_harts = model->harts;
+    /* In a machine, harts with and without a matrix unit are separate CPUs. */
+    def->cfg.smt_mixed_cores = model->harts & ~model->board->matrix_harts;
 }
 
 static void model_class_init(ObjectClass *class, const void *data)
 {
-    for (int i = 0; i < CORE_COUNT; i++) {
-        if (g_str_has_prefix(object_class_get_name(class), cores[i].cpu_name)) {
-            define_model(RISCV_CPU_CLASS(class)->def, &cores[i]);
+    for (size_t i = 0; i < ARRAY_SIZE(models); i++) {
+        if (g_str_has_prefix(object_class_get_name(class), models[i].name)) {
+            define_model(RISCV_CPU_CLASS(class)->def, &models[i]);
         }
     }
 }
@@ -125,9 +120,9 @@ static void register_models(void)
         .abstract = true,
         .class_data = &common,
     });
-    for (int i = 0; i < CORE_COUNT; i++) {
+    for (size_t i = 0; i < ARRAY_SIZE(models); i++) {
         g_autofree char *name =
-            g_strconcat(cores[i].cpu_name, RISCV_CPU_TYPE_SUFFIX, NULL);
+            g_strconcat(models[i].name, RISCV_CPU_TYPE_SUFFIX, NULL);
 
         type_register_static(&(TypeInfo){
             .name = name,

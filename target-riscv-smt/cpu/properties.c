@@ -27,6 +27,15 @@ static const Switch switches[] = {
     { "smt-bf16", CPU_CFG_OFFSET(smt_bf16), "Set MCPM.BF16 at reset" },
     { "fast-vector", CPU_CFG_OFFSET(fast_vector),
       "Run the standard vector instructions on host SIMD" },
+#ifdef CONFIG_USER_ONLY
+    { "migrate-on-trap", CPU_CFG_OFFSET(smt_migrate_on_trap),
+      "On a K1, move a thread to harts 0-3 at its first matrix instruction" },
+    { "user-counters", CPU_CFG_OFFSET(smt_user_counters),
+      "Let programs on a SpacemiT CPU read cycle and instret" },
+#else
+    { "mixed-cores", CPU_CFG_OFFSET(smt_mixed_cores),
+      "Make each hart the core that it is on the SpacemiT board" },
+#endif
 };
 
 static void get_switch(Object *obj, Visitor *v, const char *name, void *opaque,
@@ -61,18 +70,51 @@ void spacemit_cpu_add_properties(Object *obj)
     }
 }
 
-/* A SpacemiT model or `max` has, by default, the extension that fits it. */
+bool spacemit_cpu_prepare(RISCVCPU *cpu, Error **errp)
+{
+    const SpacemitBoard *board = cpu->cfg.spacemit_board;
+
+#ifdef CONFIG_USER_ONLY
+    if (cpu->cfg.smt_migrate_on_trap && board != &spacemit_k1) {
+        error_setg(errp, "migrate-on-trap needs spacemit-x60 or spacemit-a60");
+        return false;
+    }
+    /* A K1's thread is without the matrix unit only while it is on harts 4-7.
+     */
+    if (board == &spacemit_k1 && !cpu->cfg.ext_xsmtvdot &&
+        g_hash_table_remove(cpu->user_options, "xsmtvdot")) {
+        spacemit_take_core(cpu,
+                           spacemit_all_harts(board) & ~board->matrix_harts);
+    }
+#else
+    if (cpu->cfg.smt_mixed_cores) {
+        if (!board) {
+            error_setg(errp, "mixed-cores needs a SpacemiT CPU");
+            return false;
+        }
+        spacemit_take_core(cpu, BIT(cpu->env.mhartid % board->hart_count));
+    }
+#endif
+    return true;
+}
+
+/*
+ * A SpacemiT model or `max` may have, by default, the extension that fits its
+ * VLEN. `enabled` comes in as the property's value.
+ */
 static bool finalize_extension(RISCVCPU *cpu, const char *name, bool *enabled,
-                               unsigned vlen, Error **errp)
+                               bool *allowed, unsigned vlen, Error **errp)
 {
     bool has_v = riscv_has_ext(&cpu->env, RVV) && cpu->cfg.elen == 64 &&
                  riscv_cpu_mxl(&cpu->env) == MXL_RV64;
     unsigned cpu_vlen = cpu->cfg.vlenb * 8;
 
+    *allowed = *enabled;
     if (!riscv_cpu_option_set(cpu, name)) {
-        *enabled = has_v && cpu_vlen == vlen &&
-                   (cpu->cfg.spacemit_core ||
-                    object_dynamic_cast(OBJECT(cpu), TYPE_RISCV_CPU_MAX));
+        *allowed =
+            has_v && (cpu->cfg.spacemit_core ||
+                      object_dynamic_cast(OBJECT(cpu), TYPE_RISCV_CPU_MAX));
+        *enabled = *allowed && cpu_vlen == vlen;
     } else if (*enabled && !has_v) {
         error_setg(errp, "%s needs an RV64 CPU with v=on and elen=64", name);
         return false;
@@ -90,11 +132,15 @@ bool spacemit_cpu_finalize(RISCVCPU *cpu, Error **errp)
 {
     RISCVCPUConfig *cfg = &cpu->cfg;
 
-    if (!finalize_extension(cpu, "xsmtvdot", &cfg->ext_xsmtvdot, XSMTVDOT_VLEN,
-                            errp) ||
+    if (!finalize_extension(cpu, "xsmtvdot", &cfg->ext_xsmtvdot,
+                            &cfg->smt_allows_xsmtvdot, XSMTVDOT_VLEN, errp) ||
         !finalize_extension(cpu, "xsmtvdotii", &cfg->ext_xsmtvdotii,
-                            XSMTVDOTII_VLEN, errp)) {
+                            &cfg->smt_allows_xsmtvdotii, XSMTVDOTII_VLEN,
+                            errp)) {
         return false;
+    }
+    if (cfg->spacemit_board) {
+        spacemit_place(cpu, cfg->spacemit_harts);
     }
     if (cfg->smt_bf16 && !spacemit_has_mcpm(cfg)) {
         error_setg(errp, "smt-bf16 needs a SpacemiT CPU or xsmtvdotii");
@@ -115,4 +161,7 @@ void spacemit_cpu_reset(RISCVCPU *cpu)
 {
     cpu->env.mcpm = cpu->cfg.smt_bf16 ? MCPM_BF16 : 0;
     cpu->env.vill_cause = SMT_VILL_RESET;
+#ifndef CONFIG_USER_ONLY
+    spacemit_forget_snapshot(cpu);
+#endif
 }

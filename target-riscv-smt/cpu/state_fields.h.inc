@@ -9,6 +9,13 @@ uint64_t vill_vtype;
 uint64_t vill_pc;
 
 #ifdef CONFIG_USER_ONLY
-/* The board's harts that this thread has chosen, or 0 for the default. */
-uint32_t hart_mask;
+/* The thread's entry in user/tree.h's table; NULL until it first runs. */
+struct SmtTask *task;
+/* What the next thread or process that it makes will start with. */
+uint64_t child_state;
+/* As PR_RISCV_V_GET_CONTROL gives it. */
+uint8_t vector_control;
+#else
+/* The guest booted before version 2 of the snapshot format. */
+bool smt_is_version_1;
 #endif

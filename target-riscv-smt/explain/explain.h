@@ -12,6 +12,7 @@ typedef enum SmtVillCause {
     SMT_VILL_BAD_VTYPE,
     SMT_VILL_KEPT_VL, /* vsetvli x0, x0 could not keep vl. */
     SMT_VILL_SYSTEM_CALL,
+    SMT_VILL_MOVED, /* Its thread moved to another kind of core. */
 } SmtVillCause;
 
 /* Call it before vill is set. `ra` is a helper's GETPC(), or 0 for env->pc. */
@@ -19,8 +20,7 @@ void smt_note_vill(CPURISCVState *env, SmtVillCause cause, uint64_t vtype,
                    uintptr_t ra);
 
 /* User mode: a fault at env->pc is about to kill the process. */
-void smt_explain_signal(CPURISCVState *env, int signal, int code,
-                        uint64_t address);
+void smt_explain_signal(CPURISCVState *env, int signal, int code);
 
 /* System mode: the hart is about to take an exception at env->pc. */
 void smt_log_exception(CPURISCVState *env, uint64_t cause);

@@ -66,10 +66,20 @@ static bool ignores_frm(const Operands *o)
     return smt_is_float(&o->insn) && o->env->frm != 0;
 }
 
+/* The kernel gives a thread vector state only for a standard instruction. */
+static bool is_first_use(const Operands *o)
+{
+#ifdef CONFIG_USER_ONLY
+    return riscv_cpu_cfg(o->env)->spacemit_board && !o->env->vector_used;
+#else
+    return false;
+#endif
+}
+
 static bool ignores_vl(const Operands *o)
 {
     return riscv_cpu_cfg(o->env)->ext_xsmtvdotii && !o->env->vill &&
-           o->vl < o->form.vlenb / o->form.sew_bytes;
+           !is_first_use(o) && o->vl < o->form.vlenb / o->form.sew_bytes;
 }
 
 static bool ignores_vill(const Operands *o)
@@ -93,6 +103,8 @@ static const struct {
                   "unconfirmed on the A100" },
     { ignores_vill, "vill is set, and it runs as under e8,m1; that is "
                     "unconfirmed on boards" },
+    { is_first_use, "no standard vector instruction has run in this thread, so "
+                    "a board's kernel probably gives SIGILL" },
 };
 
 static bool is_first(uint64_t pc, size_t finding)

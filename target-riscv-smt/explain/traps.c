@@ -66,6 +66,11 @@ static void explain_vill(CPURISCVState *env, Explanation *why)
             "after a system call, set vtype again with a vsetvli other than "
             "\"vsetvli x0, x0\", and reload the vector registers",
             "the system call at %s set vill", where);
+    } else if (env->vill_cause == SMT_VILL_MOVED) {
+        EXPLAIN(why,
+                "move a thread before it uses vectors, or else set vtype and "
+                "reload the vector registers after it",
+                "the thread moved to an A100 at %s, which set vill", where);
     } else if (env->vill_cause == SMT_VILL_KEPT_VL) {
         EXPLAIN(why,
                 "give that vsetvli a length, or keep the ratio of SEW to LMUL",
@@ -82,6 +87,43 @@ static void explain_vill(CPURISCVState *env, Explanation *why)
                 "set vill",
                 where, vtype);
     }
+}
+
+/* Returns false unless the board has the instruction on other harts. */
+static bool explain_wrong_hart(const RISCVCPUConfig *cfg, const SmtInsn *insn,
+                               Explanation *why)
+{
+    const SpacemitBoard *board = cfg->spacemit_board;
+
+    if (!board || !(cfg->spacemit_harts & ~board->ai_harts) ||
+        smt_needs_xsmtvdotii(insn) != spacemit_has_classes(board)) {
+        return false;
+    }
+#ifdef CONFIG_USER_ONLY
+    if (spacemit_has_classes(board)) {
+        EXPLAIN(why,
+                "write 0 to /proc/set_ai_thread in this thread first, or start "
+                "with -cpu spacemit-a100",
+                "this thread never wrote to /proc/set_ai_thread, so it is on "
+                "an X100, which lacks the instruction");
+    } else {
+        EXPLAIN(why,
+                "pin the thread to harts 0-3, as -cpu spacemit-a60 does, or "
+                "add migrate-on-trap=on",
+                "this thread's mask, 0x%02x, includes harts 4-7, which lack "
+                "the matrix unit",
+                cfg->spacemit_harts);
+    }
+    return true;
+#else
+    if (cfg->smt_mixed_cores) {
+        EXPLAIN(why,
+                spacemit_has_classes(board) ? "run it on harts 8-15"
+                                            : "run it on harts 0-3",
+                "hart %d lacks the instruction", ctz32(cfg->spacemit_harts));
+    }
+    return cfg->smt_mixed_cores;
+#endif
 }
 
 static void explain_missing(const SmtInsn *insn, Explanation *why)
@@ -121,7 +163,9 @@ static void explain_matrix(CPURISCVState *env, const SmtInsn *insn,
     case SMT_LEGAL:
         break;
     case SMT_CORE_LACKS_IT:
-        explain_missing(insn, why);
+        if (!explain_wrong_hart(state.cfg, insn, why)) {
+            explain_missing(insn, why);
+        }
         break;
     case SMT_VS_OFF:
         EXPLAIN(why,
@@ -178,6 +222,34 @@ static void explain_reserved(uint32_t word, Explanation *why)
     }
 }
 
+#ifdef CONFIG_USER_ONLY
+/* Returns false unless it is the board's kernel that forbids the instruction.
+ */
+static bool explain_denial(CPURISCVState *env, uint32_t word, Explanation *why)
+{
+    enum { SYSTEM = 0x73 };
+    int csr = (int)extract32(word, 20, 12);
+    bool denies_csr =
+        extract32(word, 0, 7) == SYSTEM && spacemit_denies_csr(env, csr);
+    SmtInsn matrix;
+    RvvInsn vector;
+
+    if (denies_csr && (csr == CSR_CYCLE || csr == CSR_INSTRET)) {
+        EXPLAIN(
+            why,
+            "use rdtime or clock_gettime, or add user-counters=on to the CPU, "
+            "which is kernel.perf_user_access=2",
+            "the board's kernel does not let programs read cycle or instret");
+    } else if (spacemit_vector_is_off(env) &&
+               (denies_csr || smt_decode(word, &matrix) ||
+                rvv_decode(word, &vector))) {
+        EXPLAIN(why, "turn it on with prctl(PR_RISCV_V_SET_CONTROL)",
+                "an earlier program switched the vector unit off for this one");
+    }
+    return why->remedy;
+}
+#endif
+
 static void explain_illegal(CPURISCVState *env, uint32_t word, Explanation *why)
 {
     enum { CUSTOM_1 = 0x2b };
@@ -185,10 +257,15 @@ static void explain_illegal(CPURISCVState *env, uint32_t word, Explanation *why)
     SmtInsn insn;
     RvvInsn vector;
 
+#ifdef CONFIG_USER_ONLY
+    if (explain_denial(env, word, why)) {
+        return;
+    }
+#endif
     if (smt_decode(word, &insn)) {
         explain_matrix(env, &insn, why);
     } else if (extract32(word, 0, 7) == CUSTOM_1) {
-        if (cfg->spacemit_core || has_smt_matrix_p(cfg)) {
+        if (has_smt_matrix_p(cfg)) {
             explain_reserved(word, why);
         }
     } else if (rvv_decode(word, &vector) && vector.kind != RVV_SCALAR_FLOAT &&
@@ -203,9 +280,8 @@ static void explain_illegal(CPURISCVState *env, uint32_t word, Explanation *why)
     }
 }
 
-/* Returns NULL unless there is something to say. `address` is for misalignment.
- */
-static char *explain(CPURISCVState *env, bool misaligned, uint64_t address)
+/* Returns NULL unless there is something to say. */
+static char *explain(CPURISCVState *env, bool misaligned)
 {
     g_autoptr(GString) cause = g_string_new("");
     g_autofree char *instruction = NULL;
@@ -226,7 +302,7 @@ static char *explain(CPURISCVState *env, bool misaligned, uint64_t address)
                 "align the data, or move it as bytes with vle8.v and vse8.v",
                 "this core needs vector elements naturally aligned, and one is "
                 "at 0x%" PRIx64,
-                address);
+                env->badaddr);
     }
     if (!why.remedy) {
         return NULL;
@@ -241,15 +317,14 @@ static char *explain(CPURISCVState *env, bool misaligned, uint64_t address)
 #ifdef CONFIG_USER_ONLY
 #include "qemu.h"
 
-void smt_explain_signal(CPURISCVState *env, int signal, int code,
-                        uint64_t address)
+void smt_explain_signal(CPURISCVState *env, int signal, int code)
 {
     g_autofree char *text = NULL;
 
     if (signal == TARGET_SIGILL) {
-        text = explain(env, false, 0);
+        text = explain(env, false);
     } else if (signal == TARGET_SIGBUS && code == TARGET_BUS_ADRALN) {
-        text = explain(env, true, address);
+        text = explain(env, true);
     }
     if (text) {
         fprintf(stderr, "qemu: %s", text);
@@ -263,7 +338,7 @@ void smt_log_exception(CPURISCVState *env, uint64_t cause)
 
     if (qemu_loglevel_mask(LOG_GUEST_ERROR) &&
         (misaligned || cause == RISCV_EXCP_ILLEGAL_INST)) {
-        g_autofree char *text = explain(env, misaligned, env->badaddr);
+        g_autofree char *text = explain(env, misaligned);
 
         if (text) {
             qemu_log("%s", text);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What a user-mode process sees of a K1 or K3: the hooks in linux-user. */
+/* The hooks in linux-user, through which we play the board's kernel. */
 
 #ifndef SMT_USER_BOARD_H
 #define SMT_USER_BOARD_H
@@ -7,33 +7,62 @@
 #include "user/abitypes.h"
 #include "smt/cpu/spacemit.h"
 
-static inline int spacemit_board_harts(const SpacemitCore *core)
-{
-    return core->sibling == core ? 8 : 16;
-}
+/* In main(), in this order. */
 
-static inline const SpacemitCore *spacemit_core_of(const SpacemitCore *core,
-                                                   int hart)
-{
-    return core->harts & BIT(hart) ? core : core->sibling;
-}
+/* Finds out whether an execve of a guest's led here. */
+void spacemit_before_options(void);
 
-/* Returns -2 if `path` is none of the board's files, else as open() does. */
-int spacemit_board_open(CPURISCVState *env, int dirfd, const char *path,
-                        int flags);
+typedef struct {
+    char **words; /* The emulator's own name and options. */
+    int count;
+    const char **argv0;
+    const char **gdb;
+    const char **log_file;
+} SpacemitOptions;
 
-/* Returns false if the call is not about the board's harts. */
-bool spacemit_board_syscall(CPURISCVState *env, int number, abi_ulong arg1,
-                            abi_ulong arg2, abi_ulong arg3, abi_long *result);
+void spacemit_after_options(SpacemitOptions options);
 
-/* Corrects riscv_hwprobe's key and value pairs for the harts asked about. */
-abi_long spacemit_board_hwprobe(CPURISCVState *env, void *pairs, size_t count,
-                                abi_ulong set_size, abi_ulong set_address);
+/* Returns -1, or the program that execve opened. Then it sets the real path. */
+int spacemit_open_program(void);
 
-/* A system call leaves the vector registers all ones, and sets vill. */
+/* Sets reserved_va, unless the user has. */
+void spacemit_limit_addresses(CPURISCVState *env);
+
+/* May replace the program's environment. */
+void spacemit_start_process(CPURISCVState *env, char ***environment);
+
+/* The value of AT_FIRST_CACHE + index in the auxiliary vector. */
+enum { AT_FIRST_CACHE = 40, SPACEMIT_CACHE_ITEMS = 2 * CACHE_COUNT };
+abi_ulong spacemit_cache_item(CPURISCVState *env, int index);
+
+/* In cpu_loop(). */
+
+void spacemit_enter_guest(CPURISCVState *env);
+void spacemit_leave_guest(CPURISCVState *env);
+
+/* Returns true if an illegal instruction is worth another try. */
+bool spacemit_migrate_on_trap(CPURISCVState *env);
+
+/* At an ecall: leaves the vector registers all ones, and sets vill. */
 void spacemit_discard_vector_state(CPURISCVState *env);
 
-/* A new thread or process starts with no vector state. */
-void spacemit_drop_vector_state(CPURISCVState *env);
+/* In system calls. */
+
+typedef abi_long QemuSyscall(CPUArchState *env, int number, abi_long, abi_long,
+                             abi_long, abi_long, abi_long, abi_long, abi_long,
+                             abi_long);
+
+typedef struct Call {
+    CPURISCVState *env;
+    int number;
+    abi_long arg[6];
+    QemuSyscall *qemu;
+} Call;
+
+/* Makes the call, with or without QEMU's own implementation. */
+abi_long spacemit_syscall(const Call *call);
+
+/* `env` is a copy, for a new thread or process. */
+void spacemit_start_child(CPURISCVState *env);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "cpu.h"
 #ifdef CONFIG_USER_ONLY
+#include "accel/tcg/cpu-loop.h"
 #include "user/cpu_loop.h"
 #endif
 
@@ -23,7 +24,10 @@ static inline void rvv_check_alignment(CPURISCVState *env, vaddr address,
 {
     if (rvv_traps_as_misaligned(env, address, size)) {
 #ifdef CONFIG_USER_ONLY
-        cpu_loop_exit_sigbus(env_cpu(env), address, access, ra);
+        /* Linux reports the instruction's address, not the element's. */
+        cpu_restore_state(env_cpu(env), ra);
+        env->badaddr = address;
+        cpu_loop_exit_sigbus(env_cpu(env), env->pc, access, 0);
 #else
         riscv_cpu_do_unaligned_access(env_cpu(env), address, access,
                                       riscv_env_mmu_index(env, false), ra);

@@ -24,7 +24,7 @@ arm = ['--target=aarch64-linux-gnu']
 flavours = {
   '': [['-O2'], []],
   '-sanitized': [sanitizers + ['-O0'], sanitizers],
-  '-arm': [arm + ['-O1'], arm + ['--ld-path=ld.lld-22', '-static']],
+  '-arm': [arm + ['-O1', '-mtune=generic'], arm + ['--ld-path=ld.lld-22', '-static']],
 }
 common = ['-w', '-I', meson.project_source_root(), '-I', tcg]
 languages = {

@@ -8,7 +8,6 @@
 
 #include "qemu/osdep.h"
 #include "smt/cpu/spacemit.h"
-#include "migration/vmstate.h"
 #include "target/riscv/tcg/csr.h"
 
 static RISCVException mcpm_exists(CPURISCVState *env, int csrno)
@@ -42,17 +41,3 @@ void spacemit_register_csrs(void)
 
     riscv_set_csr_ops(CSR_MCPM, &mcpm);
 }
-
-static bool spacemit_needed(void *opaque)
-{
-    return spacemit_has_mcpm(&RISCV_CPU(opaque)->cfg);
-}
-
-const VMStateDescription vmstate_spacemit = {
-    .name = "cpu/spacemit",
-    .version_id = 1,
-    .minimum_version_id = 1,
-    .needed = spacemit_needed,
-    .fields = (const VMStateField[]){ VMSTATE_UINT64(env.mcpm, RISCVCPU),
-                                      VMSTATE_END_OF_LIST() },
-};
