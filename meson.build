@@ -59,6 +59,7 @@ endforeach
 description_sources = files(
   'target-riscv-vector/insn/decode.cc', 'target-riscv-vector/insn/operands.cc',
 )
+subdir('target-riscv-smt/decode')
 
 vector_kernels = static_library(
   'vector-kernels', vector_sources,
@@ -71,7 +72,7 @@ other_kernel_sources = simd_sources + description_sources + files(
 kernels = static_library(
   'kernels', other_kernel_sources,
   cpp_args: kernel_args,
-  link_whole: vector_kernels,
+  link_whole: [vector_kernels, matrix_description],
   gnu_symbol_visibility: 'hidden',
 )
 

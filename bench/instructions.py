@@ -2,6 +2,7 @@
 """Single instructions in a guest loop: the matrix forms, and all of RVV."""
 
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import geometric_mean
@@ -9,6 +10,11 @@ from statistics import geometric_mean
 from common import ROOT, Command
 from harness import (BUILD, VLEN, Report, figure, guest, ours, output, stock,
                      table, times, verdict)
+
+sys.path.append(str(ROOT / "target-riscv-smt/decode"))
+from forms import forms, patterns  # noqa: E402
+
+QEMU_SOURCE = BUILD / "deps/qemu"
 
 # The bits of 0.5, by the width of the format.
 HALF = {2: 0x3800, 4: 0x3f000000, 8: 0x3fe0000000000000}
@@ -46,9 +52,13 @@ def measure(emulators: list[Command], cases: list[Case],
     return best
 
 
-def patterns(decode: str) -> Iterator[tuple[str, str]]:
-    for name, bits in re.findall(r"^(v\w+) +([-01. ]+)@", decode, re.MULTILINE):
-        yield name, bits.replace(" ", "")
+def vector_patterns() -> Iterator[tuple[str, str]]:
+    """QEMU's names, each with its 32 bits: 0, 1, or a dot for an operand's."""
+    for pattern in patterns(QEMU_SOURCE, QEMU_SOURCE / "target/riscv/insn32.decode"):
+        if pattern.name.startswith("v"):
+            yield pattern.name, "".join(
+                str(pattern.fixedbits >> bit & 1) if pattern.fixedmask >> bit & 1
+                else "." for bit in reversed(range(32)))
 
 
 def encode(pattern: str, operands: int) -> int:
@@ -59,20 +69,15 @@ def encode(pattern: str, operands: int) -> int:
 
 def matrix_cases(half: int) -> Iterator[tuple[str, Case]]:
     """Each form, in its group of the goals, on four accumulators in turn."""
-    decode = (ROOT / "target-riscv-smt/decode/xsmtvdot.decode").read_text()
-    for name, pattern in patterns(decode):
-        for int8 in (1, 0) if pattern[2] == "." else (1,):
-            kind = "int8" if int8 else "int4"
-            for imm in range(4) if "pack" in name else (0,):
-                for sew in (1, 2, 4) if "pack" in name else (1,):
-                    words = tuple(
-                        encode(pattern, int8 << 29 | 1 << 25 | 4 << 20 | 2 << 15
-                               | imm << 12 | vd << 7) for vd in (8, 10, 12, 14))
-                    group = ("packs" if "pack" in name
-                             else "vfwmadot" if "vfw" in name
-                             else f"{kind} .{name[-2:]}" if "_" in name
-                             else f"{kind} dots")
-                    yield group, Case(name, words, sew, half=half, data_bytes=2)
+    for form in forms(QEMU_SOURCE):
+        name, bits = form.pattern, form.input_bits
+        group = ("packs" if bits == 0 else "vfwmadot" if bits == 16
+                 else f"int{bits} .{name[-2:]}" if "_" in name else f"int{bits} dots")
+        for imm in range(4) if bits == 0 else (0,):
+            for sew in (1, 2, 4) if bits == 0 else (1,):
+                words = tuple(form.encode(vd=vd, vs1=2, vs2=4, mask=1, scale=1, imm=imm)
+                              for vd in (8, 10, 12, 14))
+                yield group, Case(name, words, sew, half=half, data_bytes=2)
 
 
 # How many times as fast as stock QEMU's vwmacc.vv each group must be.
@@ -137,9 +142,8 @@ def rvv_case(name: str, pattern: str, fields: int,
 
 
 def rvv_cases() -> list[Case]:
-    decode = (BUILD / "deps/qemu/target/riscv/insn32.decode").read_text()
     return [rvv_case(name, pattern, fields, shape)
-            for name, pattern in patterns(decode)
+            for name, pattern in vector_patterns()
             if not CRYPTOGRAPHY.match(name)
             for fields in ((1, 2, 5) if pattern.startswith("...") else (1,))
             for shape in SHAPES]

@@ -1,12 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # QEMU's build reads this file, as target/riscv/smt/meson.build.
 
-riscv_ss.add(decodetree.process('decode/xsmtvdot.decode',
-                                extra_args: '--static-decode=decode_word'))
 riscv_ss.add(files(
   'cpu/models.c',
   'cpu/properties.c',
-  'decode/decode.c',
   'decode/disas.c',
   'decode/legality.c',
   'explain/describe.c',

@@ -4,8 +4,11 @@
 SMT_TARGET := $(SRC_PATH)/target/riscv/smt
 SMT_TOOLS := $(SMT_TARGET)/../tools
 
-spacemit-ime.h: $(SMT_TOOLS)/include/make_header.py \
-		$(SMT_TARGET)/decode/xsmtvdot.decode $(SMT_TOOLS)/include/formats.s
+xsmtvdot.json: $(addprefix $(SMT_TARGET)/decode/,forms.py xsmtvdot.decode)
+	$(PYTHON) $< $(SRC_PATH) $@
+
+spacemit-ime.h: $(SMT_TOOLS)/include/make_header.py xsmtvdot.json \
+		$(SMT_TOOLS)/include/operands.s
 	$(PYTHON) $^ $@
 
 # The CPUs, by the names that the runs use.

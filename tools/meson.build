@@ -3,10 +3,7 @@
 # in an installed tree.
 
 header = custom_target(
-  input: [
-    '../target-riscv-smt/decode/xsmtvdot.decode',
-    'include/formats.s',
-  ],
+  input: [forms['json'], 'include/operands.s'],
   output: 'spacemit-ime.h',
   command: [find_program('include/make_header.py'), '@INPUT@', '@OUTPUT@'],
 )
@@ -29,10 +26,7 @@ foreach name, how : {
   'header': [header, 'include'],
   'profiler': [profiler, 'lib/qemu-ime'],
   'toolchains': [['toolchains/riscv64.cmake', 'toolchains/riscv64.meson.ini'], 'share/qemu-ime'],
-  'gdb-script': [
-    ['gdb/ime_gdb.py', '../target-riscv-smt/decode/xsmtvdot.decode'],
-    'share/qemu-ime',
-  ],
+  'gdb-script': [['gdb/ime_gdb.py', forms['json']], 'share/qemu-ime'],
 }
   placed += {name: custom_target(
     name + '.stamp',

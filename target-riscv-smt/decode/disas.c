@@ -7,16 +7,15 @@
 
 static void print_matrix(const SmtInsn *insn, disassemble_info *info)
 {
-    info->fprintf_func(info->stream, "smt.%-19s v%u, v%u, v%u", insn->name,
-                       insn->vd, insn->vs1, insn->vs2);
-    if (smt_has_aux(insn)) {
-        info->fprintf_func(info->stream, ", v%u", insn->aux);
+    info->fprintf_func(info->stream, "smt.%-19s", insn->name);
+    for (unsigned i = 0; i < insn->operand_count; i++) {
+        const SmtOperand *operand = &insn->operands[i];
+
+        info->fprintf_func(info->stream, "%s %s%u", i ? "," : "",
+                           operand->registers ? "v" : "", operand->value);
     }
-    if (smt_has_aux(insn) || smt_is_pack(insn)) {
-        info->fprintf_func(info->stream, ", %u", insn->imm);
-    }
-    if (insn->op != SMT_FLOAT && !smt_is_pack(insn)) {
-        info->fprintf_func(info->stream, insn->int4 ? ", i4" : ", i8");
+    if (*insn->type) {
+        info->fprintf_func(info->stream, ", %s", insn->type);
     }
 }
 

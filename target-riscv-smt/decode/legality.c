@@ -2,26 +2,17 @@
 /* When a decoded instruction is illegal (docs/instructions.md). */
 
 #include "qemu/osdep.h"
-#include "qemu/range.h"
 #include "exec/memop.h"
 #include "smt/decode/insn.h"
+#include "target/riscv/cpu_cfg.h"
 
-bool smt_needs_xsmtvdotii(const SmtInsn *insn)
+static bool vd_overlaps(const SmtInsn *insn, SmtRole source)
 {
-    return insn->op != SMT_DOT || insn->int4;
-}
-
-static bool vd_overlaps(const SmtInsn *insn, unsigned first, unsigned count)
-{
-    bool single = insn->op == SMT_SCALED || insn->op >= SMT_NARROW;
-
-    return ranges_overlap(insn->vd, single ? 1 : 2, first, count);
+    return smt_writes(insn) & smt_registers(insn, source);
 }
 
 SmtVerdict smt_check(const SmtInsn *insn, const SmtState *state)
 {
-    bool vs1_is_pair = insn->slide || insn->op == SMT_SPARSE;
-
     if (!state->cfg->ext_xsmtvdotii &&
         (!state->cfg->ext_xsmtvdot || smt_needs_xsmtvdotii(insn))) {
         return SMT_CORE_LACKS_IT;
@@ -41,17 +32,16 @@ SmtVerdict smt_check(const SmtInsn *insn, const SmtState *state)
     if (state->lmul != 0) {
         return SMT_LMUL_NOT_1;
     }
-    if (vd_overlaps(insn, insn->vs1, vs1_is_pair ? 2 : 1)) {
+    if (vd_overlaps(insn, SMT_VS1)) {
         return SMT_OVERLAPS_VS1;
     }
-    if (vd_overlaps(insn, insn->vs2, 1)) {
+    if (vd_overlaps(insn, SMT_VS2)) {
         return SMT_OVERLAPS_VS2;
     }
-    if (smt_has_aux(insn) && vd_overlaps(insn, insn->aux, 1)) {
+    if (vd_overlaps(insn, SMT_AUX)) {
         return SMT_OVERLAPS_AUX;
     }
-    if ((insn->op == SMT_NARROW || insn->op == SMT_NARROW_SAT) &&
-        state->sew == MO_64) {
+    if (insn->has_wide_sources && state->sew == MO_64) {
         return SMT_SEW_TOO_WIDE;
     }
     return SMT_LEGAL;

@@ -5,7 +5,7 @@ import re
 import struct
 
 import pytest
-from support import BARE_MACHINE, BUILD, QEMU, encodings, guest, run
+from support import BARE_MACHINE, BUILD, QEMU, ROOT, encodings, guest, run
 
 WORDS, TEXTS = map(list, zip(*encodings()))
 PLUGIN = """
@@ -62,3 +62,27 @@ def test_gdb_script(program):
     done = run("gdb-multiarch", "-batch", "-x", BUILD / "share/qemu-ime/ime_gdb.py",
                "-ex", "disassemble main", program)
     assert matrix_lines(done.stdout) == TEXTS
+
+
+def registers_of(text):
+    """Those read and written, as the syntax table of docs/instructions.md has it."""
+    name, operands = text.split(" ", 1)
+    vd, vs1, *others = map(int, re.findall(r"v(\d+)", operands))
+    written = {vd} if re.search(r"\.hp|\.vn", name) else {vd, vd + 1}
+    read = {vs1, vs1 + bool(re.search(r"dot\d|\.sp", name)), *others,
+            *(written if "dot" in name else ())}
+    return " ".join(str(sum(1 << n for n in group)) for group in (read, written))
+
+
+def test_registers_in_the_description(tmp_path):
+    (tmp_path / "show.c").write_text(r"""#include <stdio.h>
+        #include "target-riscv-smt/decode/insn.h"
+        int main(void) {
+            SmtInsn insn;
+            for (unsigned word; scanf("%u", &word) == 1 && smt_decode(word, &insn);)
+                printf("%u %u\n", smt_reads(&insn), smt_writes(&insn));
+        }""")
+    run("cc", "-I", ROOT, "show.c", "-o", "show",
+        BUILD / "target-riscv-smt/decode/libmatrix-description.a", cwd=tmp_path)
+    done = run(tmp_path / "show", input=" ".join(map(str, WORDS)))
+    assert done.stdout.splitlines() == list(map(registers_of, TEXTS))

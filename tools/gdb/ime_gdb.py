@@ -4,67 +4,34 @@
 It adds the command `tile`, and teaches gdb's disassembler the instructions.
 """
 
+import json
 import re
 import struct
-from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import gdb  # type: ignore[import]
 import gdb.disassembler  # type: ignore[import]
 
-DECODE = Path(__file__).with_name("xsmtvdot.decode").read_text()
+FORMS = json.loads(Path(__file__).with_name("xsmtvdot.json").read_text())
 BITS = {"int4": 4, "uint4": 4, "int8": 8, "uint8": 8, "int32": 32,
         "fp16": 16, "bf16": 16, "fp32": 32}
 # By the bytes in a register, the rows of A, which are also the columns of B.
 SIDES = {32: 4, 128: 8}
 
 
-def definition(name: str) -> list[str]:
-    return str(re.findall(f"^{name} (.*)", DECODE, re.MULTILINE)[0]).split()
-
-
-def named_field(name: str, word: int) -> int:
-    value = 0
-    for part in definition(name):
-        if part == "!function=times_2":
-            value *= 2
-        else:
-            first, width = map(int, part.split(":"))
-            value = value << width | word >> first & (1 << width) - 1
-    return value
-
-
-def operands_of(form: str, word: int) -> Iterator[tuple[str, int]]:
-    position = 32
-    for part in definition(f"@{form}"):
-        if ":" in part:
-            name, width = part.split(":")
-            position -= int(width)
-            yield name, word >> position & (1 << int(width)) - 1
-        elif "=" in part:
-            name, value = part.split("=")
-            yield name, named_field(value, word) if "%" in value else int(value)
-        else:
-            position -= part.count(".")
+def operand_text(operand: Any, word: int) -> str:
+    value = sum((word >> piece["position"]) % (1 << piece["length"]) << piece["shift"]
+                for piece in operand["pieces"])
+    return f"v{value}" if operand["registers"] else str(value)
 
 
 def disassemble(word: int) -> str | None:
-    for name, pattern, form in re.findall(r"^(\w+) +([01. ]+)@(\w+)$", DECODE,
-                                          re.MULTILINE):
-        if re.fullmatch(pattern.replace(" ", ""), f"{word:032b}"):
-            field = dict(operands_of(form, word))
-            if form == "sparse" and not field["int8"] and field["imm"] > 1:
-                return None
-            name = name.replace("_", ".")
-            parts = [f"v{field[role]}" for role in ("vd", "vs1", "vs2")]
-            if form in ("sparse", "scaled"):
-                parts += [f"v{field['aux']}", str(field["imm"])]
-            if "pack" in name:
-                name += ".vv"
-                parts.append(str(field["imm"]))
-            elif "vfw" not in name:
-                parts.append("i8" if field["int8"] else "i4")
-            return f"smt.{name}\t{', '.join(parts)}"
+    for form in FORMS:
+        if word & form["mask"] == form["fixed"]:
+            parts = [*(operand_text(operand, word) for operand in form["operands"]),
+                     form["printed_type"]]
+            return f"smt.{form['mnemonic']}\t{', '.join(filter(None, parts))}"
     return None
 
 
