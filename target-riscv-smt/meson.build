@@ -15,9 +15,12 @@ riscv_system_ss.add(files('cpu/spacemit_csr.c'))
 
 riscv_user_ss = ss.source_set()
 riscv_user_ss.add(when: 'CONFIG_LINUX_USER', if_true: files(
+  meson.project_source_root() / 'target/riscv/symbols/descriptors.c',
   meson.project_source_root() / 'target/riscv/symbols/symbols.c',
   'user/board_files.c',
   'user/board_harts.c',
   'user/board_vector.c',
 ))
+# Linked statically, since each shared library slows the emulator's start.
+riscv_user_ss.add(dependency('libelf', static: true))
 target_user_arch += {'riscv': riscv_user_ss}

@@ -11,13 +11,21 @@ header = custom_target(
 profiler = shared_module(
   'profile',
   'profiler/counting.cc',
+  'profiler/exec.cc',
   'profiler/instruction.cc',
+  'profiler/output.cc',
+  'profiler/places.cc',
   'profiler/plugin.cc',
   'profiler/report.cc',
+  'profiler/standard_error.cc',
+  'symbols/descriptors.c',
   'symbols/symbols.c',
+  description_sources,
+  c_args: '-D_GNU_SOURCE',
   cpp_args: ['-isystem', 'deps/qemu/include/plugins', '-Wno-missing-field-initializers'],
   include_directories: top,
-  dependencies: [dependency('glib-2.0'), dependency('nlohmann_json')],
+  link_with: matrix_description,
+  dependencies: [dependency('glib-2.0'), dependency('libelf'), dependency('nlohmann_json')],
   gnu_symbol_visibility: 'hidden',
 )
 

@@ -4,11 +4,11 @@
 
 #include "tools/profiler/counting.h"
 
-#include <atomic>
 #include <bit>
-#include <cstring>
 #include <mutex>
 #include <utility>
+
+#include "tools/profiler/instruction.h"
 
 namespace profiler {
 namespace {
@@ -27,8 +27,7 @@ struct Pending {
 struct State {
   std::mutex lock;
   bool system_mode;
-  std::vector<std::string> files;
-  std::atomic<uint64_t> vlenb;
+  std::vector<const SmtElf*> files;
   std::map<Run, qemu_plugin_u64> counters;
   qemu_plugin_scoreboard* board;
   qemu_plugin_scoreboard* pending;
@@ -70,6 +69,12 @@ void CountLater(qemu_plugin_insn* insn, const Run& run) {
         (qemu_plugin_insn_vaddr(insn) + 4) % kPageSize);
 }
 
+Function FunctionAt(SmtPlace place) {
+  const SmtSymbol symbol = smt_symbol_at(place);
+  return {symbol.file != nullptr ? symbol.file : "",
+          symbol.function != nullptr ? symbol.function : ""};
+}
+
 void OnTranslation(qemu_plugin_tb* block, void* /*unused*/) {
   const std::scoped_lock guard(state->lock);
   const size_t length = qemu_plugin_tb_n_insns(block);
@@ -95,7 +100,7 @@ void OnTranslation(qemu_plugin_tb* block, void* /*unused*/) {
   };
   for (size_t i = 0; i < length; ++i) {
     qemu_plugin_insn* insn = qemu_plugin_tb_get_insn(block, i);
-    const Run one = {FunctionAt(place), CountsOf(insn, state->vlenb)};
+    const Run one = {FunctionAt(place), CountsOf(insn)};
     place.address += qemu_plugin_insn_size(insn);
     if (i + 1 == length && !one.second.mnemonics.empty()) {
       CountLater(insn, one);
@@ -113,43 +118,21 @@ void OnTranslation(qemu_plugin_tb* block, void* /*unused*/) {
   end_run();
 }
 
-void OnNewVcpu(unsigned /*vcpu*/, void* /*unused*/) {
-  g_autoptr(GArray) registers = qemu_plugin_get_registers();
-  g_autoptr(GByteArray) value = g_byte_array_new();
-  for (unsigned i = 0; i < registers->len; ++i) {
-    const auto& reg = g_array_index(registers, qemu_plugin_reg_descriptor, i);
-    if (strcmp(reg.name, "v0") == 0 &&
-        qemu_plugin_read_register(reg.handle, value)) {
-      state->vlenb = value->len;
-    }
-  }
-}
-
 void OnTrap(unsigned vcpu, qemu_plugin_discon_type /*type*/, uint64_t from,
             uint64_t /*to*/, void* /*unused*/) {
   Settle(vcpu, from);
 }
 
-void OnSystemCallEnd(unsigned /*vcpu*/, int64_t number, int64_t /*result*/,
-                     void* /*unused*/) {
-  enum { kMremap = 216, kMmap = 222 };
-  if (number == kMmap || number == kMremap) {
-    ForgetPlaces();
-  }
-}
-
 }  // namespace
 
 void StartCounting(qemu_plugin_id_t id, bool system_mode,
-                   std::vector<std::string> files) {
+                   std::vector<const SmtElf*> files) {
   state = new State{.system_mode = system_mode,
                     .files = std::move(files),
                     .pending = qemu_plugin_scoreboard_new(sizeof(Pending))};
-  qemu_plugin_register_vcpu_init_cb(id, OnNewVcpu, nullptr);
   qemu_plugin_register_vcpu_tb_trans_cb(id, OnTranslation, nullptr);
   qemu_plugin_register_vcpu_discon_cb(id, QEMU_PLUGIN_DISCON_ALL, OnTrap,
                                       nullptr);
-  qemu_plugin_register_vcpu_syscall_ret_cb(id, OnSystemCallEnd, nullptr);
 }
 
 void ClearCounts() {

@@ -4,16 +4,17 @@
 #ifndef TOOLS_PROFILER_COUNTING_H
 #define TOOLS_PROFILER_COUNTING_H
 
-#include "tools/profiler/instruction.h"
+#include "tools/profiler/places.h"
+#include "tools/profiler/report.h"
 
 namespace profiler {
 
 // `files` name the functions in system mode.
 void StartCounting(qemu_plugin_id_t id, bool system_mode,
-                   std::vector<std::string> files);
+                   std::vector<const SmtElf*> files);
 
+// Call these two while no other thread runs guest code.
 void ClearCounts();
-
 Profile CountsSoFar();
 
 }  // namespace profiler

@@ -2,9 +2,10 @@
 
 #include "tools/profiler/instruction.h"
 
-#include <atomic>
-#include <map>
-#include <string_view>
+#include <cstring>
+
+#include "target-riscv-smt/decode/insn.h"
+#include "target-riscv-vector/insn/insn.h"
 
 namespace profiler {
 namespace {
@@ -14,10 +15,7 @@ enum Opcode {
   kLoadFp = 0x07,
   kStore = 0x23,
   kStoreFp = 0x27,
-  kCustom1 = 0x2b,
   kAtomic = 0x2f,
-  kVector = 0x57,
-  kVectorCrypto = 0x77,
 };
 
 uint32_t WordOf(const qemu_plugin_insn* insn) {
@@ -26,41 +24,45 @@ uint32_t WordOf(const qemu_plugin_insn* insn) {
   return GUINT32_FROM_LE(word);
 }
 
-bool IsVector(uint32_t word) {
-  const uint32_t opcode = word & 0x7f;
-  const uint32_t width = word >> 12 & 7;
-  return opcode == kVector || opcode == kVectorCrypto ||
-         ((opcode == kLoadFp || opcode == kStoreFp) &&
-          (width == 0 || width > 4));
+qemu_plugin_register* FindRegister(const char* name) {
+  g_autoptr(GArray) registers = qemu_plugin_get_registers();
+  for (unsigned i = 0; i < registers->len; ++i) {
+    const auto& reg = g_array_index(registers, qemu_plugin_reg_descriptor, i);
+    if (strcmp(reg.name, name) == 0) {
+      return reg.handle;
+    }
+  }
+  return nullptr;
 }
 
-// Every element of A meets each of B's columns. A sparse A counts as its kept
-// half, which is one register too.
-uint64_t MacsOf(std::string_view text, uint64_t vlenb) {
-  const uint64_t columns = vlenb == 32 ? 4 : 8;
-  const uint64_t bits = text.starts_with("smt.vfw") ? 16
-                        : text.ends_with("i4")      ? 4
-                                                    : 8;
-  return vlenb * 8 / bits * columns;
+// Threads differ in VLEN and may change it, but a block serves only cores like
+// the one that translates it. This takes the size of v0, since reading the CSR
+// would pass for the guest's doing.
+unsigned VlenbOfBlock() {
+  static qemu_plugin_register* v0;
+  if (v0 == nullptr) {
+    v0 = FindRegister("v0");
+  }
+  g_autoptr(GByteArray) value = g_byte_array_new();
+  return v0 != nullptr && qemu_plugin_read_register(v0, value) ? value->len : 0;
 }
-
-std::atomic<bool> places_are_stale;
 
 }  // namespace
 
-Counts CountsOf(const qemu_plugin_insn* insn, uint64_t vlenb) {
+Counts CountsOf(const qemu_plugin_insn* insn) {
   const uint32_t word = WordOf(insn);
-  g_autofree char* disassembly =
-      (word & 0x7f) == kCustom1 ? qemu_plugin_insn_disas(insn) : nullptr;
-  const std::string text = disassembly != nullptr ? disassembly : "";
-  if (!text.starts_with("smt.")) {
-    return IsVector(word) ? Counts{.vector = 1} : Counts{.scalar = 1};
+  if (SmtInsn matrix; smt_decode(word, &matrix)) {
+    Counts counts =
+        smt_is_pack(&matrix)
+            ? Counts{.packs = 1}
+            : Counts{.matrix = 1, .macs = smt_macs(&matrix, VlenbOfBlock())};
+    counts.mnemonics[std::string("smt.") + matrix.name] = 1;
+    return counts;
   }
-  Counts counts = text.find("pack") != std::string::npos
-                      ? Counts{.packs = 1}
-                      : Counts{.matrix = 1, .macs = MacsOf(text, vlenb)};
-  counts.mnemonics[text.substr(0, text.find(' '))] = 1;
-  return counts;
+  RvvInsn vector;
+  return rvv_decode(word, &vector) && vector.kind != RVV_SCALAR_FLOAT
+             ? Counts{.vector = 1}
+             : Counts{.scalar = 1};
 }
 
 bool MayLeaveBlock(const qemu_plugin_insn* insn) {
@@ -71,51 +73,11 @@ bool MayLeaveBlock(const qemu_plugin_insn* insn) {
     const uint32_t funct3 = word >> 13;
     return word % 2 == 0 && funct3 != 0 && (funct3 != 4 || word % 4 == 0);
   }
-  const bool is_vsetvl = opcode == kVector && (word >> 12 & 7) == 7;
-  return is_vsetvl || opcode == kLoad || opcode == kLoadFp ||
-         opcode == kStore || opcode == kStoreFp || opcode == kAtomic;
-}
-
-SmtPlace PlaceInProcess(const qemu_plugin_tb* block) {
-  // By the host's page, the place of its start.
-  static auto& pages = *new std::map<uintptr_t, SmtPlace>;
-  if (places_are_stale.exchange(false)) {
-    pages.clear();
+  if (RvvInsn vector; rvv_decode(word, &vector)) {
+    return vector.kind == RVV_CONFIGURE || rvv_is_access(&vector);
   }
-  const void* code = qemu_plugin_insn_haddr(qemu_plugin_tb_get_insn(block, 0));
-  const auto host = reinterpret_cast<uintptr_t>(code);
-  const auto [page, is_new] = pages.try_emplace(host / kPageSize);
-  if (is_new) {
-    page->second = smt_place_of(code);
-    page->second.address -= host % kPageSize;
-  }
-  return {page->second.file, page->second.address + host % kPageSize};
-}
-
-void ForgetPlaces() { places_are_stale = true; }
-
-SmtPlace PlaceInFiles(const qemu_plugin_tb* block,
-                      const std::vector<std::string>& files) {
-  const uint64_t start = qemu_plugin_tb_vaddr(block);
-  const auto* last =
-      qemu_plugin_tb_get_insn(block, qemu_plugin_tb_n_insns(block) - 1);
-  const uint64_t size =
-      qemu_plugin_insn_vaddr(last) + qemu_plugin_insn_size(last) - start;
-  g_autoptr(GByteArray) page = g_byte_array_new();
-  SmtPlace place = {};
-  if (!files.empty() && qemu_plugin_read_memory_vaddr(start - start % kPageSize,
-                                                      page, kPageSize)) {
-    for (size_t i = 0; i < files.size() && place.file == nullptr; ++i) {
-      place = smt_place_in(files[i].c_str(), start, size, page->data);
-    }
-  }
-  return place;
-}
-
-Function FunctionAt(SmtPlace place) {
-  const SmtSymbol symbol = smt_symbol_at(place);
-  return {symbol.file != nullptr ? symbol.file : "",
-          symbol.function != nullptr ? symbol.function : ""};
+  return opcode == kLoad || opcode == kLoadFp || opcode == kStore ||
+         opcode == kStoreFp || opcode == kAtomic;
 }
 
 }  // namespace profiler

@@ -121,14 +121,15 @@ std::string AsTable(const Profile& profile) {
   return table->str;
 }
 
-std::string AsJson(const Profile& profile) {
+std::string AsJson(const Profile& profile, const std::string& program) {
   Json functions = Json::array();
   for (const auto& [function, counts] : BusiestFirst(profile)) {
     functions.push_back({{"name", TextOrNull(Demangled(function.symbol))},
                          {"file", TextOrNull(function.file)}});
     functions.back().update(ToJson(counts));
   }
-  const Json all = {{"total", ToJson(Total(profile))},
+  const Json all = {{"program", TextOrNull(program)},
+                    {"total", ToJson(Total(profile))},
                     {"functions", functions}};
   return all.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

@@ -35,7 +35,8 @@ struct Function {
 using Profile = std::map<Function, Counts>;
 
 std::string AsTable(const Profile& profile);
-std::string AsJson(const Profile& profile);
+// `program` is empty for a whole machine.
+std::string AsJson(const Profile& profile, const std::string& program);
 
 }  // namespace profiler
 
