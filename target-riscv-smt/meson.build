@@ -1,14 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # QEMU's build reads this file, as target/riscv/smt/meson.build.
 
-riscv_ss.add(decodetree.process('decode/xsmtvdot.decode',
-                                extra_args: '--static-decode=decode_word'))
 riscv_ss.add(files(
   'cpu/boards.c',
   'cpu/device_tree.c',
   'cpu/models.c',
   'cpu/properties.c',
-  'decode/decode.c',
   'decode/disas.c',
   'decode/legality.c',
   'explain/describe.c',
@@ -24,6 +21,7 @@ riscv_system_ss.add(files(
 
 riscv_user_ss = ss.source_set()
 riscv_user_ss.add(when: 'CONFIG_LINUX_USER', if_true: files(
+  meson.project_source_root() / 'target/riscv/symbols/descriptors.c',
   meson.project_source_root() / 'target/riscv/symbols/symbols.c',
   'user/exec.c',
   'user/file_calls.c',
@@ -38,4 +36,6 @@ riscv_user_ss.add(when: 'CONFIG_LINUX_USER', if_true: files(
   'user/tree.c',
   'user/vector_state.c',
 ))
+# Linked statically, since each shared library slows the emulator's start.
+riscv_user_ss.add(dependency('libelf', static: true))
 target_user_arch += {'riscv': riscv_user_ss}

@@ -3,10 +3,7 @@
 # in an installed tree.
 
 header = custom_target(
-  input: [
-    '../target-riscv-smt/decode/xsmtvdot.decode',
-    'include/formats.s',
-  ],
+  input: [forms['json'], 'include/operands.s'],
   output: 'spacemit-ime.h',
   command: [find_program('include/make_header.py'), '@INPUT@', '@OUTPUT@'],
 )
@@ -14,13 +11,21 @@ header = custom_target(
 profiler = shared_module(
   'profile',
   'profiler/counting.cc',
+  'profiler/exec.cc',
   'profiler/instruction.cc',
+  'profiler/output.cc',
+  'profiler/places.cc',
   'profiler/plugin.cc',
   'profiler/report.cc',
+  'profiler/standard_error.cc',
+  'symbols/descriptors.c',
   'symbols/symbols.c',
+  description_sources,
+  c_args: '-D_GNU_SOURCE',
   cpp_args: ['-isystem', 'deps/qemu/include/plugins', '-Wno-missing-field-initializers'],
   include_directories: top,
-  dependencies: [dependency('glib-2.0'), dependency('nlohmann_json')],
+  link_with: matrix_description,
+  dependencies: [dependency('glib-2.0'), dependency('libelf'), dependency('nlohmann_json')],
   gnu_symbol_visibility: 'hidden',
 )
 
@@ -29,10 +34,7 @@ foreach name, how : {
   'header': [header, 'include'],
   'profiler': [profiler, 'lib/qemu-ime'],
   'toolchains': [['toolchains/riscv64.cmake', 'toolchains/riscv64.meson.ini'], 'share/qemu-ime'],
-  'gdb-script': [
-    ['gdb/ime_gdb.py', '../target-riscv-smt/decode/xsmtvdot.decode'],
-    'share/qemu-ime',
-  ],
+  'gdb-script': [['gdb/ime_gdb.py', forms['json']], 'share/qemu-ime'],
 }
   placed += {name: custom_target(
     name + '.stamp',
