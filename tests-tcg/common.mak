@@ -12,6 +12,11 @@ spacemit-ime.h: $(SMT_TOOLS)/include/make_header.py xsmtvdot.json \
 	$(PYTHON) $^ $@
 
 # The CPUs, by the names that the runs use.
+SMT_CPU_x60 := spacemit-x60
+SMT_CPU_x60-migrate := spacemit-x60,migrate-on-trap=on
+SMT_CPU_a100-counters := spacemit-a100,user-counters=on
+SMT_CPU_x100-mixed := spacemit-x100,mixed-cores=on
+SMT_CPU_a100-mixed := spacemit-a100,mixed-cores=on
 SMT_CPU_a60 := spacemit-a60
 SMT_CPU_a60-hart4 := spacemit-a60,xsmtvdot=off
 SMT_CPU_a60-helpers := spacemit-a60,fast-vector=off

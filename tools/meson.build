@@ -29,11 +29,24 @@ profiler = shared_module(
   gnu_symbol_visibility: 'hidden',
 )
 
+tcm_library = custom_target(
+  input: 'tcm/spine_tcm.cc',
+  output: 'libspine_tcm.so',
+  depend_files: 'tcm/linux.h',
+  command: [
+    find_program('clang++-22', 'clang++'), '--target=riscv64-linux-gnu', '-march=rv64gc',
+    '-std=c++20', '-O2', '-Wall', '-ffreestanding', '-fno-exceptions', '-fPIC',
+    '-I', meson.project_source_root(), '-fuse-ld=lld', '-nostdlib', '-shared',
+    '-Wl,--no-undefined,-soname,libspine_tcm.so', '@INPUT@', '-o', '@OUTPUT@',
+  ],
+)
+
 placed = {}
 foreach name, how : {
   'header': [header, 'include'],
   'profiler': [profiler, 'lib/qemu-ime'],
   'toolchains': [['toolchains/riscv64.cmake', 'toolchains/riscv64.meson.ini'], 'share/qemu-ime'],
+  'tcm': [tcm_library, 'lib/qemu-ime/riscv64'],
   'gdb-script': [['gdb/ime_gdb.py', forms['json']], 'share/qemu-ime'],
 }
   placed += {name: custom_target(

@@ -15,7 +15,6 @@ typedef enum SmtOp {
   SMT_SPARSE, /* vmadot.sp */
   SMT_SCALED, /* vmadot.hp */
   SMT_FLOAT,  /* vfwmadot and its slides */
-  /* The packs come last, and those that narrow last of all. */
   SMT_PACK,
   SMT_UNPACK,
   SMT_NARROW,

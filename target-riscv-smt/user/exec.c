@@ -14,8 +14,10 @@
 #include "smt/user/program.h"
 #include "smt/user/tree.h"
 #include "user-mmap.h"
+#include "user/plugin-exec.h"
 #include "user/safe-syscall.h"
 
+#define EMULATOR "/proc/self/exe"
 #define HANDOVER "QEMU_EXEC_HANDOVER"
 /* These two are for plugins too. */
 #define DEPTH "QEMU_EXEC_DEPTH"
@@ -165,6 +167,13 @@ static int write_handover(CPURISCVState *env, const Program *program,
     return fd;
 }
 
+/* Empties the array into a list that ends with NULL. */
+static char **take_list(GPtrArray *strings)
+{
+    g_ptr_array_add(strings, NULL);
+    return (char **)g_ptr_array_steal(strings, NULL);
+}
+
 /* Whether a variable would act on the emulator itself, or on its loader. */
 static bool is_for_host(const char *variable)
 {
@@ -182,47 +191,47 @@ static bool is_for_host(const char *variable)
 /* It is the guest's as far as it can be, for those who read it in /proc. */
 static char **host_environment(char **guest, int handover)
 {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autoptr(GPtrArray) strings = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *number = g_strdup_printf("%d", handover);
     g_autofree char *next_depth = g_strdup_printf("%d", depth + 1);
     char **all;
 
     for (char **variable = guest; *variable; variable++) {
         if (!is_for_host(*variable)) {
-            g_strv_builder_add(builder, *variable);
+            g_ptr_array_add(strings, g_strdup(*variable));
         }
     }
     for (char **variable = first_environment; *variable; variable++) {
         if (is_for_host(*variable)) {
-            g_strv_builder_add(builder, *variable);
+            g_ptr_array_add(strings, g_strdup(*variable));
         }
     }
-    all = g_environ_setenv(g_strv_builder_end(builder), HANDOVER, number, true);
+    all = g_environ_setenv(take_list(strings), HANDOVER, number, true);
     all = g_environ_setenv(all, DEPTH, next_depth, true);
     return g_environ_setenv(all, FIRST_FOLDER, first_folder, true);
 }
 
 static char **host_arguments(const Program *program)
 {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autoptr(GPtrArray) strings = g_ptr_array_new_with_free_func(g_free);
 
     for (int i = 0; i < options.count; i++) {
-        g_strv_builder_add(builder, options.words[i]);
+        g_ptr_array_add(strings, g_strdup(options.words[i]));
     }
     if (!g_str_equal(options.words[options.count - 1], "--")) {
-        g_strv_builder_add(builder, "--");
+        g_ptr_array_add(strings, g_strdup("--"));
     }
-    g_strv_builder_add(builder, program->name);
+    g_ptr_array_add(strings, g_strdup(program->name));
     for (unsigned i = 1; i < program->arguments->len; i++) {
-        g_strv_builder_add(builder, program->arguments->pdata[i]);
+        g_ptr_array_add(strings, g_strdup(program->arguments->pdata[i]));
     }
-    return g_strv_builder_end(builder);
+    return take_list(strings);
 }
 
 /* Returns NULL on a fault. */
 static char **guest_strings(abi_ulong list)
 {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autoptr(GPtrArray) strings = g_ptr_array_new_with_free_func(g_free);
 
     for (abi_ulong address; list; list += sizeof(address)) {
         g_autofree char *text = NULL;
@@ -234,9 +243,9 @@ static char **guest_strings(abi_ulong list)
         if (!address) {
             break;
         }
-        g_strv_builder_add(builder, text);
+        g_ptr_array_add(strings, g_strdup(text));
     }
-    return g_strv_builder_end(builder);
+    return take_list(strings);
 }
 
 static abi_long execute(CPURISCVState *env, const Program *program,
@@ -255,8 +264,9 @@ static abi_long execute(CPURISCVState *env, const Program *program,
         qatomic_set(&tree->tasks[getpid()].state,
                     qatomic_read(&env->task->state));
     }
-    error = get_errno(
-        safe_syscall(__NR_execve, "/proc/self/exe", words, variables));
+    qemu_plugin_user_before_exec(AT_FDCWD, EMULATOR);
+    error = get_errno(safe_syscall(__NR_execve, EMULATOR, words, variables));
+    qemu_plugin_user_after_exec();
     close(handover);
     return error;
 }

@@ -269,7 +269,7 @@ static abi_long path_call(const PathCall *kind, const Call *call)
     at = resolve_path(call->env, dirfd, given, follows(kind, call));
     path = at.path;
     if (at.error) {
-        return -host_to_target_errno(at.error);
+        return at.error;
     }
     if (at.node && (!at.node->is_hosts || kind->on_node == node_open)) {
         return kind->on_node(call, at.node, arg);

@@ -49,7 +49,7 @@ typedef struct {
     GString *path;
     const Node *node;
     /* Set if the table shows that it leads nowhere. */
-    int error;
+    abi_long error;
     /* It went through our nodes, so the host cannot follow it as it was given.
      */
     bool is_rerouted;

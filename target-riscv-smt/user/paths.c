@@ -160,7 +160,7 @@ Resolved resolve_path(CPURISCVState *env, int dirfd, const char *given,
 
         g_string_erase(rest, 0, (gssize)(slashes + strlen(name)));
         if (folder && !S_ISDIR(folder->mode)) {
-            at.error = ENOTDIR;
+            at.error = -TARGET_ENOTDIR;
             break;
         }
         if (!*name || g_str_equal(name, ".")) {
@@ -174,7 +174,7 @@ Resolved resolve_path(CPURISCVState *env, int dirfd, const char *given,
         at.node = find_node(env, at.path->str);
         at.is_rerouted |= at.node && !at.node->is_hosts;
         if (folder && !folder->is_hosts && !at.node) {
-            at.error = ENOENT;
+            at.error = -TARGET_ENOENT;
             break;
         }
         length = follow || rest->len ? read_link(&at, folder, target) : 0;

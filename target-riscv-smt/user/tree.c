@@ -7,6 +7,7 @@
 
 #include "qemu/osdep.h"
 #include <sys/shm.h>
+#include "exec/cpu-common.h"
 #include "hw/core/cpu.h"
 #include "qemu/error-report.h"
 #include "qemu/futex.h"

@@ -11,6 +11,9 @@
 #include "model/model.h"
 
 #define VILL (1ULL << 63)
+/* 0 is cbo.inval, 1 cbo.clean, 2 cbo.flush and 4 cbo.zero, of the block at %0.
+ */
+#define CBO(operation) ".insn i 0x0f, 2, zero, %0, " #operation
 #define VMADOT 0xe252312b /* smt.vmadot v2, v4, v5 */
 enum { E8 = 0, E16 = 8, E32 = 16, E64 = 24 };
 enum { M1 = 0, M2 = 1, M4 = 2, M8 = 3, MF8 = 5, MF4 = 6, MF2 = 7 };

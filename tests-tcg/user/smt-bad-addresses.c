@@ -1,5 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Cache-block instructions and riscv_hwprobe, where memory is not there. */
+/*
+ * Cache-block instructions and riscv_hwprobe, where memory is not there.
+ *
+ * Usage: smt-bad-addresses [clean]
+ * With `clean`, programs may use cbo.clean and cbo.flush too.
+ */
 
 #include <errno.h>
 #include <setjmp.h>
@@ -10,7 +15,6 @@
 #include "hart.h"
 
 #define PAGE 4096L
-#define CBO(operation) ".insn i 0x0f, 2, zero, %0, " #operation
 enum { SYS_HWPROBE = 258 };
 
 static sigjmp_buf escape;
@@ -33,7 +37,7 @@ static void on_fault(int number, siginfo_t *info, void *context)
               fault);                                                          \
     } while (0)
 
-int main(void)
+int main(int argc, char **argv)
 {
     struct sigaction action = { .sa_sigaction = on_fault,
                                 .sa_flags = SA_SIGINFO };
@@ -48,8 +52,11 @@ int main(void)
 
     TRY(CBO(4), memory + PAGE + 77, SIGBUS); /* cbo.zero */
     TRY(CBO(4), memory + 2 * PAGE + 77, SIGSEGV);
-    TRY(CBO(1), memory + 2 * PAGE + 78, SIGSEGV); /* cbo.clean */
-    TRY(CBO(2), memory + 2 * PAGE + 79, SIGSEGV); /* cbo.flush */
+    if (argc > 1) {
+        TRY(CBO(1), memory + 2 * PAGE + 78, SIGSEGV);
+        TRY(CBO(2), memory + 2 * PAGE + 79, SIGSEGV);
+        __asm__ volatile(CBO(1) "\n" CBO(2) : : "r"(memory));
+    }
 
     /* The size of the array wraps around to 16 bytes. */
     mprotect(memory + PAGE, PAGE, PROT_NONE);

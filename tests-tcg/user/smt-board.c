@@ -2,38 +2,17 @@
 /*
  * Everything that names harts agrees.
  *
- * Usage: smt-board USABLE_MASK HARTS k1|k3|k3-ai|virt
- * On `virt`, a real kernel answers, and all the harts are alike.
+ * Usage: smt-board STARTING_MASK USABLE_MASK k1|k3|virt
+ * On `virt`, a real kernel answers, and its eight harts have one name.
  */
 
-#include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
-#include <sched.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include "check.h"
-
-enum { NR_HWPROBE = 258 };
+#include "board.h"
 
 static uint64_t usable;
 static int harts;
-
-static char *read_file(const char *path)
-{
-    static char text[32768];
-    FILE *file = fopen(path, "r");
-
-    CHECK(file, "%s", path);
-    text[fread(text, 1, sizeof(text) - 1, file)] = 0;
-    fclose(file);
-    return text;
-}
 
 static const char *cpuinfo(int hart, const char *key)
 {
@@ -49,21 +28,6 @@ static const char *cpuinfo(int hart, const char *key)
     at = strstr(at, value);
     CHECK(at && sscanf(at, "%*[^:]: %1000[^\n]", value) == 1, "no %s", key);
     return value;
-}
-
-static uint64_t affinity(void)
-{
-    cpu_set_t set;
-
-    CHECK(sched_getaffinity(0, sizeof(set), &set) == 0, "%m");
-    return set.__bits[0];
-}
-
-static int pin(uint64_t mask)
-{
-    cpu_set_t set = { { mask } };
-
-    return sched_setaffinity(0, sizeof(set), &set) ? errno : 0;
 }
 
 static void check_lists(void)
@@ -109,6 +73,9 @@ static void check_names(int hart)
     CHECK(strncmp(cpuinfo(hart, "isa"), isa[core], strlen(isa[core])) == 0 &&
               !strstr(cpuinfo(hart, "isa"), "xsmt"),
           "%d", hart);
+    CHECK(!strstr(read_file("/proc/cpuinfo"), "\nhart isa\t: rv64") ==
+              (harts == 8),
+          "hart isa");
 }
 
 static void *inherits_and_moves(void *mask)
@@ -123,20 +90,22 @@ static void check_pinning(int hart)
     uint64_t before = affinity();
     uint64_t mask = 1UL << hart;
     pthread_t thread;
-    int status;
+    char lines[64];
 
     if (!(usable & mask)) {
         CHECK(pin(mask) == EINVAL && affinity() == before, "hart %d", hart);
         return;
     }
-    CHECK(pin(mask | ~usable) == 0 && sched_getcpu() == hart, "hart %d", hart);
+    /* Stock Linux drops the harts that are not there. A K3's refuses them. */
+    CHECK(pin(mask | ~usable) == (harts == 8 ? 0 : EINVAL), "hart %d", hart);
+    CHECK(pin(mask) == 0 && sched_getcpu() == hart, "hart %d", hart);
+    sprintf(lines, "\nCpus_allowed:\t%0*lx\nCpus_allowed_list:\t%d\n",
+            harts / 4, mask, hart);
+    CHECK(strstr(read_file("/proc/self/status"), lines), "hart %d", hart);
     pthread_create(&thread, NULL, inherits_and_moves, &mask);
     pthread_join(thread, NULL);
-    if (fork() == 0) {
-        inherits_and_moves(&mask);
-        _exit(0);
-    }
-    CHECK(wait(&status) > 0 && status == 0, "status %#x", status);
+    CHECK(STATUS_OF(inherits_and_moves(&mask)) == 0, "a child of hart %d",
+          hart);
     CHECK(affinity() == mask, "hart %d has the mask %#lx", hart, affinity());
 }
 
@@ -144,15 +113,15 @@ int main(int argc, char **argv)
 {
     void *memory = mmap(NULL, 4 << 20, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    int ai_thread = open("/proc/set_ai_thread", O_WRONLY);
 
     CHECK(argc == 4, "name the harts and the board");
-    usable = strtoull(argv[1], NULL, 16);
-    harts = (int)strtol(argv[2], NULL, 10);
+    usable = strtoull(argv[2], NULL, 16);
+    harts = strcmp(argv[3], "k3") == 0 ? 16 : 8;
 
-    CHECK(affinity() && !(affinity() & ~usable), "starts on %#lx", affinity());
+    CHECK(affinity() && !(affinity() & ~strtoull(argv[1], NULL, 16)),
+          "starts on %#lx", affinity());
     CHECK(affinity() >> sched_getcpu() & 1, "runs on %d", sched_getcpu());
-    printf("starts on %d\n", __builtin_popcountl(affinity()));
+    printf("starts on %lx\n", affinity());
     fflush(stdout);
     check_lists();
     for (int hart = 0; hart < harts; hart++) {
@@ -165,7 +134,7 @@ int main(int argc, char **argv)
         check_pinning(hart);
     }
     CHECK(pin(0) == EINVAL, "an empty mask");
-    CHECK((write(ai_thread, "0", 1) == 1) == !strcmp(argv[3], "k3-ai"), "%m");
+    CHECK((access("/proc/set_ai_thread", W_OK) == 0) == (harts == 16), "%m");
     CHECK(madvise(memory, 4 << 20, MADV_HUGEPAGE) == 0, "%m");
     return 0;
 }

@@ -8,25 +8,28 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <string.h>
+#include <ucontext.h>
 
 #include "hart.h"
 
 static uint8_t memory[8192] __attribute__((aligned(64)));
 static sigjmp_buf escape;
-static void *volatile fault;
+static volatile bool trapped;
 static bool strict;
 
 static void on_bus_error(int number, siginfo_t *info, void *context)
 {
     CHECK(info->si_code == BUS_ADRALN, "code %d", info->si_code);
-    fault = info->si_addr;
+    CHECK((uintptr_t)info->si_addr ==
+              ((ucontext_t *)context)->uc_mcontext.__gregs[REG_PC],
+          "%p", info->si_addr);
+    trapped = true;
     siglongjmp(escape, 1);
 }
 
-/* `bad` is the offset of the first misaligned element, or 0 for none. */
-#define TRY(access, offset, bad)                                               \
+#define TRY(access, offset, misaligned)                                        \
     do {                                                                       \
-        fault = NULL;                                                          \
+        trapped = false;                                                       \
         if (!sigsetjmp(escape, 1)) {                                           \
             __asm__ volatile("vsetivli zero, 4, e32, m1, ta, ma\n"             \
                              "vmv.v.i v0, 0\n"                                 \
@@ -36,8 +39,7 @@ static void on_bus_error(int number, siginfo_t *info, void *context)
                              : "r"(memory + (offset))                          \
                              : "t0", "memory");                                \
         }                                                                      \
-        CHECK(fault == (strict && (bad) ? memory + (bad) : NULL), "%s: %p",    \
-              access, fault);                                                  \
+        CHECK(trapped == (strict && (misaligned)), "%s", access);              \
     } while (0)
 
 int main(int argc, char **argv)
@@ -48,18 +50,18 @@ int main(int argc, char **argv)
     strict = argc == 2 && strcmp(argv[1], "sigbus") == 0;
     sigaction(SIGBUS, &action, NULL);
 
-    TRY("vle32.v v8, (%0)", 4, 0);
-    TRY("vle8.v v8, (%0)", 1, 0);
-    TRY("vle32.v v8, (%0), v0.t", 1, 0);
-    TRY("vle32.v v8, (%0)", 2, 2);
-    TRY("vse16.v v8, (%0)", 1, 1);
-    TRY("vle64ff.v v8, (%0)", 4, 4);
-    TRY("vlseg2e32.v v8, (%0)", 3, 3);
-    TRY("vlse32.v v8, (%0), t0", 0, 6);
-    TRY("vsse32.v v8, (%0), t0", 0, 6);
-    TRY("vluxei32.v v8, (%0), v1", 0, 1);
-    TRY("vl1re32.v v8, (%0)", 2, 2);
-    TRY("vl1re8.v v8, (%0)", 1, 0);
-    TRY("vs1r.v v8, (%0)", 1, 0);
+    TRY("vle32.v v8, (%0)", 4, false);
+    TRY("vle8.v v8, (%0)", 1, false);
+    TRY("vle32.v v8, (%0), v0.t", 1, false);
+    TRY("vle32.v v8, (%0)", 2, true);
+    TRY("vse16.v v8, (%0)", 1, true);
+    TRY("vle64ff.v v8, (%0)", 4, true);
+    TRY("vlseg2e32.v v8, (%0)", 3, true);
+    TRY("vlse32.v v8, (%0), t0", 0, true);
+    TRY("vsse32.v v8, (%0), t0", 0, true);
+    TRY("vluxei32.v v8, (%0), v1", 0, true);
+    TRY("vl1re32.v v8, (%0)", 2, true);
+    TRY("vl1re8.v v8, (%0)", 1, false);
+    TRY("vs1r.v v8, (%0)", 1, false);
     return 0;
 }

@@ -45,10 +45,13 @@ class MatrixDisassembler(gdb.disassembler.Disassembler):  # type: ignore[misc]
 
 def read_register(number: int) -> bytes:
     try:
-        value = gdb.selected_frame().read_register(f"v{number}")["b"]
+        frame = gdb.selected_frame()
+        value = frame.read_register(f"v{number}")["b"]
+        # On a K3 gdb's registers have the A100's size, whichever core this is.
+        size = int(frame.read_register("vlenb"))
     except (ValueError, gdb.error) as error:
         raise gdb.GdbError(f"Cannot read v{number}: {error}") from error
-    return bytes(int(value[i]) for i in range(value.type.sizeof))
+    return bytes(int(value[i]) for i in range(size))
 
 
 def elements(data: bytes, kind: str) -> list[str]:

@@ -36,15 +36,14 @@ qemu_plugin_register* FindRegister(const char* name) {
 }
 
 // Threads differ in VLEN and may change it, but a block serves only cores like
-// the one that translates it. This takes the size of v0, since reading the CSR
-// would pass for the guest's doing.
+// the one that translates it.
 unsigned VlenbOfBlock() {
-  static qemu_plugin_register* v0;
-  if (v0 == nullptr) {
-    v0 = FindRegister("v0");
-  }
+  static qemu_plugin_register* const csr = FindRegister("vlenb");
   g_autoptr(GByteArray) value = g_byte_array_new();
-  return v0 != nullptr && qemu_plugin_read_register(v0, value) ? value->len : 0;
+  // Its low byte comes first, and holds any VLEN up to 1024.
+  return csr != nullptr && qemu_plugin_read_register(csr, value)
+             ? value->data[0]
+             : 0;
 }
 
 }  // namespace
