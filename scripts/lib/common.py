@@ -27,9 +27,9 @@ def say(message: str) -> None:
     print(f"==> {message}", file=sys.stderr, flush=True)
 
 
-def run(command: Command, problem: str, *, cwd: Path | None = None,
+def run(command: Command, problem: str | None, *, cwd: Path | None = None,
         env: Mapping[str, str] | None = None, quiet: bool = False) -> str:
-    """Run a command, or fail with `problem`.
+    """Run a command, or fail with `problem`, or with its output alone.
 
     A quiet command's output is returned, and shown only if it fails.
     """
@@ -44,6 +44,8 @@ def run(command: Command, problem: str, *, cwd: Path | None = None,
                       "scripts/build, which does so on Debian.") from error
     if done.returncode:
         tail = (done.stdout or "").splitlines()[-30:]
+        if problem is None:
+            raise Failure("\n".join(tail))
         raise Failure("\n".join(
             [problem, f"  $ {shlex.join(map(str, command))}"]
             + [f"  {line}" for line in tail]))
@@ -78,7 +80,7 @@ def link(name: Path, target: Path) -> None:
 def main(function: Callable[[], int | None]) -> None:
     try:
         sys.exit(function())
-    except Failure as failure:
+    except (Failure, OSError) as failure:
         sys.exit(f"error: {failure}")
     except KeyboardInterrupt:
         sys.exit(130)

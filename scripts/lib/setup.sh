@@ -2,6 +2,12 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # Sourced by the scripts: installs packages and brings meson targets up to date.
 
+# The next file to be opened would take a closed stream's place. Reading from the
+# first and writing to the second still fail.
+[[ -e /dev/fd/0 ]] || exec 0>/dev/null
+[[ -e /dev/fd/1 ]] || exec 1</dev/null
+[[ -e /dev/fd/2 ]] || exec 2>/dev/null
+
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../.." && pwd)
 build=$(readlink -m "${IME_BUILD_DIR:-$root/build}")
 export IME_BUILD_DIR=$build
@@ -12,13 +18,21 @@ die() { printf 'error: %s\n' "$*" >&2; exit 1; }
 # Prints the calling script's first comment block, less the licence line.
 usage() { sed -n '3,/^$/s/^# \{0,1\}//p' "$0"; }
 
+need_writable_build() {
+    if ! mkdir -p "$build" 2>/dev/null || [[ ! -w $build ]]; then
+        die "cannot write to $build. Set IME_BUILD_DIR to a folder to build in."
+    fi
+}
+
 # need_packages GROUP...: installs what is missing of scripts/lib/packages.txt.
 need_packages() {
-    local group packages wanted=() missing sudo=()
+    local group packages wanted=() missing gcc
     [[ -z ${IME_NO_INSTALL:-} ]] || return 0
+    gcc=$(dpkg-query -W -f '${source:Package} ' libstdc++6 2>/dev/null) || gcc='gcc-12'
+    gcc=${gcc%% *}
     while read -r group packages; do
         if [[ " $* " == *" $group "* ]]; then
-            read -r -a packages <<<"$packages"
+            read -r -a packages <<<"${packages//GCC/${gcc#gcc-}}"
             wanted+=("${packages[@]}")
         fi
     done <"$root/scripts/lib/packages.txt"
@@ -29,22 +43,33 @@ need_packages() {
     mapfile -t missing < <(comm -23 <(printf '%s\n' "${wanted[@]}" | sort -u) <(
         dpkg-query -W -f '${db:Status-Status} ${Package}\n' "${wanted[@]}" 2>/dev/null |
             sed -n 's/^installed //p' | sort -u))
-    ((${#missing[@]})) || return 0
+    ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
+}
 
-    say "Installing with apt-get: ${missing[*]}"
+install_packages() {
+    local package unknown=() sudo=()
+    say "Installing with apt-get: $*"
     if ((EUID)); then
         command -v sudo >/dev/null ||
             die "installing packages needs root, and sudo is missing." \
-                "As root, run: apt-get install ${missing[*]}"
+                "As root, run: apt-get install $*"
         sudo=(sudo)
     fi
     local apt=("${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -q)
     # One unreachable third-party source must not stop the installation.
     "${apt[@]}" update >&2 </dev/null || true
-    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2 </dev/null ||
+    "${apt[@]}" install -y --no-install-recommends "$@" >&2 </dev/null && return
+
+    for package; do
+        [[ -n $(apt-cache madison "$package") ]] || unknown+=("$package")
+    done
+    ((${#unknown[@]})) ||
         die "apt-get could not install the packages. Fix the problem that it names" \
-            "above and run the command again. Debian 12 has them all; clang-22 is" \
-            "in its security suite."
+            "above and run the command again."
+    die "apt's sources do not have ${unknown[*]}. On Debian 12, add the suite" \
+        "bookworm-security. On Ubuntu, add the component universe, and for the" \
+        "packages of LLVM 22 the repository at https://apt.llvm.org. Or install" \
+        "their equivalents and set IME_NO_INSTALL=1 (docs/building.md)."
 }
 
 # build_targets [TARGET...]: builds them, or everything. Reports on stderr.
@@ -54,7 +79,7 @@ build_targets() (
         command -v "$tool" >/dev/null ||
             die "$tool is missing. Install it, or unset IME_NO_INSTALL to have it installed."
     done
-    mkdir -p "$build"
+    need_writable_build
     exec >&2 </dev/null 9>"$build/lock"
     flock 9
     # These are for the guest's compiler, or for no compiler of ours.
@@ -76,7 +101,7 @@ update_targets() {
     sources=("$root"/{meson.build,qemu-patches,scripts/lib,simd,target-*,tools})
     if [[ ! -e $stamp || ! -d $build/bin || -n ${QEMU_SOURCE:-} ||
         -n $(find "${sources[@]}" -name __pycache__ -prune -o -newer "$stamp" -print -quit) ]]; then
-        mkdir -p "$build"
+        need_writable_build
         touch "$stamp.started"
         build_targets "$@"
         mv -f "$stamp.started" "$stamp" 2>/dev/null || true

@@ -68,7 +68,7 @@ def obtain(tmp_path, status, **env):
 
 def test_failed_download_then_resume_from_a_tarball(tmp_path, trees):
     error = obtain(tmp_path, 1, DEBIAN_MIRROR=f"file:{tmp_path}/no-mirror")
-    assert "Downloading from Debian" in error and "DEBIAN_MIRROR" in error
+    assert "Downloading qemu failed" in error and "DEBIAN_MIRROR" in error
 
     tarball = tmp_path / "qemu é.tar.xz"
     tarball.write_text("cut short")
@@ -93,12 +93,25 @@ def test_missing_tool(tmp_path):
     assert "no-such-compiler is missing. Install it" in error
 
 
-def test_announces_packages_and_reports_failure(tmp_path):
-    for tool, script in {"dpkg-query": "exit 1", "sudo": 'exec "$@"',
-                         "apt-get": 'echo "apt-get $*"; exit 100'}.items():
-        (tmp_path / tool).write_text(f"#!/bin/sh\n{script}\n")
+def with_mock_apt(tmp_path, script, known):
+    for tool, text in {
+            "dpkg-query": 'case $* in *libstdc++6) echo "gcc-14 ";; *) exit 1;; esac',
+            "sudo": 'exec "$@"', "apt-get": 'echo "apt-get $*"; exit 100',
+            "apt-cache": f'case $2 in {known}) echo "$2 | 1";; esac'}.items():
+        (tmp_path / tool).write_text(f"#!/bin/sh\n{text}\n")
         (tmp_path / tool).chmod(0o755)
-    error = run(ROOT / "scripts/build", status=1, env={
+    return run(ROOT / "scripts" / script, status=1, env={
         "PATH": f"{tmp_path}:/usr/bin:/bin", "IME_NO_INSTALL": ""}).stderr
+
+
+def test_announces_packages_and_reports_failure(tmp_path):
+    error = with_mock_apt(tmp_path, "boot", known="*")
     assert error.startswith("==> Installing with apt-get: build-essential")
+    assert " libstdc++-14-dev-riscv64-cross " in error
     assert "apt-get -q install" in error and "could not install" in error
+
+
+def test_advice_where_apt_lacks_a_package(tmp_path):
+    error = with_mock_apt(tmp_path, "build", known="*[!2]")
+    assert "sources do not have clang-22. " in error
+    assert "Ubuntu" in error and "apt.llvm.org" in error
