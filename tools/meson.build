@@ -29,12 +29,14 @@ profiler = shared_module(
   gnu_symbol_visibility: 'hidden',
 )
 
+subdir('toolchains')
+
 placed = {}
 foreach name, how : {
   'header': [header, 'include'],
   'profiler': [profiler, 'lib/qemu-ime'],
-  'toolchains': [['toolchains/riscv64.cmake', 'toolchains/riscv64.meson.ini'], 'share/qemu-ime'],
   'gdb-script': [['gdb/ime_gdb.py', forms['json']], 'share/qemu-ime'],
+  'toolchains': [toolchains, 'share/qemu-ime'],
 }
   placed += {name: custom_target(
     name + '.stamp',

@@ -59,6 +59,16 @@ def test_cmake_project(tree, tmp_path, cpu, tile):
     assert f"{tile} tiles: 1024 of 1024" in done.stdout
 
 
+def test_toolchain_files_have_the_march_of_scripts_run(tree, tmp_path):
+    (tmp_path / "empty.c").write_text("int main(void) {}")
+    command = run(ROOT / "scripts/run", "--cpu=spacemit-a60", tmp_path / "empty.c",
+                  env={"CFLAGS": "-v -grecord-command-line"}).stderr
+    march = re.search(r"-march=(\w+)", command)[1]
+    for name in "riscv64.cmake", "riscv64.meson.ini":
+        text = (tree / "share/qemu-ime" / name).read_text()
+        assert re.findall(r"rv64\w+", text) == [march]
+
+
 def test_meson_project(tree, tmp_path):
     project(tree, tmp_path, "meson.build", MESON_PROJECT)
     run(ROOT / "scripts/lib/deps.py", "python")
@@ -108,13 +118,16 @@ def test_source_and_notices(archives, tree):
         names = {name.partition("/")[2] for name in source.getnames()}
     assert names >= {"meson.build", "qemu-patches/series", "build/deps/qemu/.origin",
                      "build/deps/qemu/configure", "build/deps/highway/hwy/highway.h"}
-    assert {file.name for file in tree.glob("share/doc/qemu-ime/licences/*")} >= {
+    assert {file.name.removesuffix("t64")
+            for file in tree.glob("share/doc/qemu-ime/licences/*")} >= {
         "highway", "libglib2.0-0", "libslirp0", "opensbi"}
 
 
 def test_readme_command_in_a_clone(tmp_path):
     clone = tmp_path / "my checkout"
     run("git", "clone", ROOT.as_uri(), clone)
+    # For the day when only the snapshot archive, which no test may use, has them.
+    shutil.copytree(BUILD / "deps/downloads", clone / "build/deps/downloads")
     command = re.search(r"^```sh\n(.*)", (clone / "README.md").read_text(),
                         re.MULTILINE)[1]
     try:
