@@ -45,6 +45,7 @@ python = find_program('/usr/bin/python3')
 foreach suite : [
   'package', 'tcg', 'vector', 'linux', 'boot', 'ggml', 'fdot', 'kernels', 'run', 'profile',
   'gdb', 'snapshot', 'explain', 'disassembly', 'header', 'cpus', 'setup',
+  'streams', 'share', 'deps',
 ]
   test(
     suite, python,

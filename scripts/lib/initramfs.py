@@ -5,6 +5,7 @@ import lzma
 import re
 import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 from common import ROOT
@@ -34,17 +35,21 @@ def add_modules(linux: Path, into: Path) -> None:
         add(driver)
 
 
-def write_initramfs(linux: Path, files: dict[str, bytes], archive: Path) -> None:
-    """`files` go into the root folder, for init.sh to read."""
-    root = archive.with_suffix(".tree")
-    (root / "bin").mkdir(parents=True)
+def fill(root: Path, linux: Path, files: dict[str, bytes]) -> None:
+    (root / "bin").mkdir()
     shutil.copy(linux / "usr/bin/busybox", root / "bin")
     add_modules(linux, root / "modules")
     (root / "init").write_text((ROOT / "scripts/lib/init.sh").read_text())
     (root / "init").chmod(0o755)
     for name, content in files.items():
         (root / name).write_bytes(content)
-    names = "\n".join(str(path.relative_to(root))
-                      for path in sorted(root.rglob("*")))
-    subprocess.run(["cpio", "--create", "--format=newc", "--owner=0:0", "--quiet",
-                    "-O", archive], input=names.encode(), cwd=root, check=True)
+
+
+def write_initramfs(linux: Path, files: dict[str, bytes], archive: Path) -> None:
+    """`files` go into the root folder, for init.sh to read."""
+    with tempfile.TemporaryDirectory() as root, archive.open("wb") as output:
+        fill(Path(root), linux, files)
+        names = "\n".join(str(path.relative_to(root))
+                          for path in sorted(Path(root).rglob("*")))
+        subprocess.run(["cpio", "--create", "--format=newc", "--owner=0:0", "--quiet"],
+                       input=names.encode(), stdout=output, cwd=root, check=True)

@@ -6,20 +6,37 @@ command wrote to each stream.
 """
 
 import contextlib
+import errno
 import os
+import select
 import signal
 import socket
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from threading import Condition, Thread
 
+from common import Failure
 
-def copy(source: int, sink: int) -> Iterator[int]:
-    """Yield the size of each piece once it is written."""
-    with open(sink, "wb", closefd=False) as file:
-        while data := os.read(source, 1 << 16):
-            file.write(data)
-            file.flush()
-            yield len(data)
+PIECE = 1 << 18
+OUTPUTS = {"stdout": 1, "stderr": 2}
+
+
+# Our caller may have made a stream non-blocking. It shares that flag with us, so
+# these two wait, and leave the flag alone.
+def read_some(source: int) -> bytes:
+    while True:
+        try:
+            return os.read(source, PIECE)
+        except BlockingIOError:
+            select.select([source], [], [])
+
+
+def write_all(sink: int, data: bytes) -> None:
+    rest = memoryview(data)
+    while rest:
+        try:
+            rest = rest[os.write(sink, rest):]
+        except BlockingIOError:
+            select.select([], [sink], [])
 
 
 class Relay:
@@ -27,7 +44,7 @@ class Relay:
         self.ours: dict[str, socket.socket] = {}
         self.descriptors: list[int] = []
         self.options = ["-device", "virtio-serial-device"]
-        for name in "stdin", "stdout", "stderr", "status", "monitor":
+        for name in "stdin", *OUTPUTS, "status", "monitor":
             self.ours[name], theirs = socket.socketpair()
             self.descriptors.append(theirs.detach())
             self.options += ["-chardev",
@@ -37,46 +54,73 @@ class Relay:
                 ["-device", f"virtserialport,chardev={name},name={name}"])
 
         self.changed = Condition()
-        self.sizes = {"stdout": 0, "stderr": 0}
+        self.sizes = dict.fromkeys(OUTPUTS, 0)
+        self.open_outputs = len(OUTPUTS)
         self.report: list[int] | None = None
+        self.error: BaseException | None = None
 
     def feed(self) -> None:
-        with contextlib.suppress(OSError):
-            sum(copy(0, self.ours["stdin"].fileno()))
+        try:
+            while data := read_some(0):
+                self.ours["stdin"].sendall(data)
+        except OSError as error:
+            # A closed input is an empty one, and QEMU may end before ours does.
+            if error.errno not in (errno.EBADF, errno.EPIPE, errno.ECONNRESET):
+                raise Failure(f"cannot read stdin: {error.strerror}.") from error
         self.ours["stdin"].shutdown(socket.SHUT_WR)
 
-    def drain(self, name: str, sink: int) -> None:
-        try:
-            for size in copy(self.ours[name].fileno(), sink):
-                with self.changed:
-                    self.sizes[name] += size
-                    self.changed.notify()
-        except BrokenPipeError:
-            os.kill(os.getpid(), signal.SIGHUP)
+    def drain(self, name: str) -> None:
+        while data := self.ours[name].recv(PIECE):
+            try:
+                write_all(OUTPUTS[name], data)
+            except BrokenPipeError as error:
+                raise SystemExit(128 + signal.SIGPIPE) from error
+            except OSError as error:
+                raise Failure(f"cannot write to {name}: {error.strerror}.") from error
+            with self.changed:
+                self.sizes[name] += len(data)
+                self.changed.notify()
+        with self.changed:
+            self.open_outputs -= 1
 
     def await_report(self) -> None:
         line = self.ours["status"].makefile().readline()
-        with self.changed:
-            self.report = [int(word) for word in line.split()]
-            self.changed.notify()
+        self.report = [int(word) for word in line.split()]
+
+    def start(self, job: Callable[..., None], *arguments: str) -> None:
+        def work() -> None:
+            try:
+                job(*arguments)
+            except BaseException as error:
+                self.error = error
+            with self.changed:
+                self.changed.notify()
+        Thread(target=work, daemon=True).start()
+
+    def is_whole(self) -> bool:
+        return self.report is not None and self.report[1:] == [*self.sizes.values()]
 
     def is_over(self) -> bool:
-        return (self.report is not None
-                and self.report[1:] in ([], list(self.sizes.values())))
+        qemu_ended = self.report is not None and not self.open_outputs
+        return qemu_ended or self.is_whole() or self.error is not None
 
-    def run(self, timeout: float | None) -> int | None:
+    def run(self) -> int | None:
         """Once QEMU has started: the status, or None if QEMU ended first."""
         for descriptor in self.descriptors:
             os.close(descriptor)
-        jobs: list[Callable[[], None]] = [
-            lambda: self.drain("stdout", 1), lambda: self.drain("stderr", 2),
-            self.feed, self.await_report]
-        for job in jobs:
-            Thread(target=job, daemon=True).start()
+        # Only the main thread runs Python's handlers, so the others block signals.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {
+            signal.SIGALRM, signal.SIGHUP, signal.SIGINT, signal.SIGTERM})
+        for name in OUTPUTS:
+            self.start(self.drain, name)
+        self.start(self.feed)
+        self.start(self.await_report)
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         with self.changed:
-            if not self.changed.wait_for(self.is_over, timeout):
-                raise TimeoutError
-        return self.report[0] if self.report else None
+            self.changed.wait_for(self.is_over)
+        if self.error:
+            raise self.error
+        return self.report[0] if self.report and self.is_whole() else None
 
     def quit(self) -> None:
         """Unlike a signal, this has QEMU print nothing."""

@@ -65,9 +65,10 @@ def test_panic():
     assert "Kernel panic" in done.stderr and "machine stopped" in done.stderr
 
 
-def test_time_limit():
-    done = run(*BOOT, "--timeout=6", input="sleep 1000", status=124)
-    assert "OpenSBI" in done.stderr and "time limit of 6 s" in done.stderr
+def test_missing_loader(tmp_path):
+    program = guest(tmp_path, ECHO, link="-pie")
+    error = run(*BOOT, program, env={"QEMU_LD_PREFIX": str(tmp_path)}, status=1).stderr
+    assert f"/lib/ld-linux-riscv64-lp64d.so.1, which is not in {tmp_path}" in error
 
 
 @pytest.mark.parametrize("cpu", ["spacemit-a60", "spacemit-a100"])
