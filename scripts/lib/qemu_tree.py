@@ -75,7 +75,7 @@ def apply_patches(release: Path, tree: Path, patches: list[Path]) -> None:
         for patch, text in zip(patches, texts):
             (stage / patch.name).write_bytes(text)
             run(["patch", "-p1", "--force", "--input", patch.name],
-                f"{patch.relative_to(ROOT)} does not apply to QEMU {version}. "
+                f"{patch} does not apply to QEMU {version}. "
                 "Refresh it with scripts/patches (docs/architecture.md), or "
                 "set QEMU_SOURCE to a release that it fits.",
                 cwd=stage, quiet=True)

@@ -72,6 +72,13 @@ install_packages() {
         "their equivalents and set IME_NO_INSTALL=1 (docs/building.md)."
 }
 
+# The file that says when these targets were last built.
+stamp_of() {
+    [[ ${1:-all} != all ]] || set -- all
+    set -- "$*"
+    printf '%s\n' "$build/.fresh-${1//[ \/]/+}"
+}
+
 # build_targets [TARGET...]: builds them, or everything. Reports on stderr.
 build_targets() (
     local tool cxx=${CXX:-ccache clang++-22}
@@ -92,18 +99,18 @@ build_targets() (
         rm -rf "$build/meson-private"
         CXX=$cxx meson setup "$build" "$root" || exit
     fi
-    cd "$build" && ninja "$@"
+    cd "$build" || exit
+    # The stamp has the time at which the build started.
+    touch .started && ninja "$@" && mv .started "$(stamp_of "$@")"
 )
+
+is_fresh() {
+    local sources=("$root"/{meson.build,qemu-patches,scripts/lib,simd,target-*,tools})
+    [[ -e $1 && -d $build/bin && -z ${QEMU_SOURCE:-} &&
+        -z $(find "${sources[@]}" -name __pycache__ -prune -o -newer "$1" -print -quit) ]]
+}
 
 # As build_targets, but silent when there is nothing to do.
 update_targets() {
-    local stamp=$build/.fresh-${*// /} sources
-    sources=("$root"/{meson.build,qemu-patches,scripts/lib,simd,target-*,tools})
-    if [[ ! -e $stamp || ! -d $build/bin || -n ${QEMU_SOURCE:-} ||
-        -n $(find "${sources[@]}" -name __pycache__ -prune -o -newer "$stamp" -print -quit) ]]; then
-        need_writable_build
-        touch "$stamp.started"
-        build_targets "$@"
-        mv -f "$stamp.started" "$stamp" 2>/dev/null || true
-    fi
+    is_fresh "$(stamp_of "$@")" || is_fresh "$(stamp_of all)" || build_targets "$@"
 }

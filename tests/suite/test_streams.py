@@ -26,9 +26,10 @@ def start(tmp_path):
 
     def start(script, *options, stdin=DEVNULL, **streams):
         (tmp_path / "script.sh").write_text(script or "")
+        # A test run in the background or under nohup ignores some signals.
         started.append(subprocess.Popen(
-            [*BOOT, *options, *(["script.sh"] if script else [])], cwd=tmp_path,
-            stdin=stdin, **streams))
+            ["env", "--default-signal", *BOOT, *options, *["script.sh"] * bool(script)],
+            cwd=tmp_path, stdin=stdin, **streams))
         return started[-1]
     yield start
     for process in started:
