@@ -41,13 +41,15 @@ tcm_library = custom_target(
   ],
 )
 
+subdir('toolchains')
+
 placed = {}
 foreach name, how : {
   'header': [header, 'include'],
   'profiler': [profiler, 'lib/qemu-ime'],
-  'toolchains': [['toolchains/riscv64.cmake', 'toolchains/riscv64.meson.ini'], 'share/qemu-ime'],
   'tcm': [tcm_library, 'lib/qemu-ime/riscv64'],
   'gdb-script': [['gdb/ime_gdb.py', forms['json']], 'share/qemu-ime'],
+  'toolchains': [toolchains, 'share/qemu-ime'],
 }
   placed += {name: custom_target(
     name + '.stamp',
