@@ -44,7 +44,7 @@ python = find_program('/usr/bin/python3')
 # The longest come first.
 foreach suite : [
   'package', 'tcg', 'vector', 'linux', 'boot', 'ggml', 'fdot', 'kernels', 'run', 'profile',
-  'gdb', 'snapshot', 'explain', 'disassembly', 'header', 'cpus', 'setup',
+  'gdb', 'children', 'board', 'snapshot', 'explain', 'disassembly', 'header', 'cpus', 'setup',
   'streams', 'share', 'deps',
 ]
   test(

@@ -45,6 +45,9 @@ RECIPES: dict[str, Recipe] = {
                        ("trixie-backports", "amd64", "python3-qemu-qmp=0.0.*")),
     "firmware": packages(("trixie", "riscv64", "opensbi ipxe-qemu")),
     "linux": lambda: find_linux(Suite("trixie", "riscv64")),
+    # For the tests: real programs that ask about the board, and start others.
+    "riscv64_programs": system("trixie", "riscv64", "cpuinfo hwloc-nox util-linux dash "
+                               "coreutils python3-minimal"),
     # For the benchmarks: llama.cpp's binaries, and the ggml that they fit.
     "llama_ggml": source("ggml", "0.27."),
     **{f"llama_{arch}": system("sid", arch, "llama.cpp-tools=1:0.7.0+* libggml0=0.27.*")
@@ -121,9 +124,10 @@ def fill(tree: Path, files: list[Path], origin: str) -> None:
     partial.mkdir()
     for file in files:
         unpack(file, partial)
-    # Programs name their loader in /lib, which Debian's packages leave to a link.
-    if (partial / "usr/lib").is_dir() and not os.path.lexists(partial / "lib"):
-        (partial / "lib").symlink_to("usr/lib")
+    # Programs name /lib and /bin, which Debian's packages leave to links.
+    for folder in "lib", "bin":
+        if (partial / "usr" / folder).is_dir() and not os.path.lexists(partial / folder):
+            (partial / folder).symlink_to(f"usr/{folder}")
     if tree.name == "qemu":
         check_qemu_version(partial)
     (partial / ".origin").write_text(origin)

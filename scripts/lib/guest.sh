@@ -15,6 +15,7 @@ read_options() {
         -h | --help) usage && exit ;;
         --) shift && break ;;
         --profile) profiler=on && shift && continue ;;
+        --tcm) [[ -v 'option[tcm]' ]] && option[tcm]=on && shift && continue ;;
         --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
         esac
         [[ $name =~ ^(cpu|json|qemu)$ || -n ${option[$name]:-} ]] ||
@@ -32,6 +33,8 @@ read_options() {
     # A comma inside one of QEMU's option values is doubled.
     profiler=${profiler:+file=${build//,/,,}/lib/qemu-ime/libprofile.so${json:+,json=${json//,/,,}}}
 }
+
+tcm_folder=$build/lib/qemu-ime/riscv64
 
 # shellcheck source=tools/toolchains/march.conf
 . "$root/tools/toolchains/march.conf"
@@ -104,7 +107,13 @@ compile() {
     [[ $source != [-@]* ]] || source=./$source
     language=$(language_of "$source")
     [[ $language != c++ ]] || compiler=(clang++-22)
-    compiler+=(--target="$architecture-linux-gnu" --ld-path=ld.lld-22 -g -static)
+    compiler+=(--target="$architecture-linux-gnu" --ld-path=ld.lld-22 -g)
+    # Programs load the TCM library, or link to it with -lspine_tcm.
+    if [[ -n ${option[tcm]:-} ]]; then
+        compiler+=(-L "$tcm_folder")
+    else
+        compiler+=(-static)
+    fi
     if [[ $language == assembler* ]] && grep -q '^[[:space:]]*_start:' "$source"; then
         compiler+=(-nostdlib)
     fi

@@ -35,7 +35,8 @@ def cli() -> None:
     private, docs = prefix / "lib/qemu-ime", prefix / "share/doc/qemu-ime"
     say(f"Installing into {prefix}")
 
-    for file in [*build.glob("include/*"), *build.glob("share/*/*.*")]:
+    for file in [*build.glob("include/*"), *build.glob("share/*/*.*"),
+                 *build.glob("lib/qemu-ime/riscv64/*")]:
         copy(file, prefix / file.parent.relative_to(build))
     for file in [ROOT / "README.md", ROOT / "LICENSE", *ROOT.glob("docs/*"),
                  *ROOT.glob("examples/*.c")]:

@@ -152,6 +152,7 @@ static void add_cpu_folder(const SpacemitBoard *board, int hart)
     unsigned kilohertz = spacemit_core_of(board, hart)->megahertz * 1000;
 
     add_line(cpu, "online", "1");
+    add_line(cpu, "cpufreq/cpuinfo_min_freq", "%u", kilohertz);
     add_line(cpu, "cpufreq/cpuinfo_max_freq", "%u", kilohertz);
     add_line(cpu, "cpufreq/scaling_max_freq", "%u", kilohertz);
     add_line(cpu, "cpufreq/scaling_cur_freq", "%u", kilohertz);
@@ -254,10 +255,9 @@ static void add_all(RISCVCPU *cpu)
 
     nodes = g_hash_table_new(g_str_hash, g_str_equal);
     add("/", S_IFDIR | 0555)->is_hosts = true;
-    /* These hide the host's. The boards have no NUMA nodes. */
-    add_folder(CPUS);
+    /* These hide the host's, with its NUMA nodes. */
+    add_folder("/sys/devices/system");
     add_folder("/sys/bus/cpu/devices");
-    add_folder("/sys/devices/system/node");
     add_folder("/sys/firmware/devicetree");
 
     add_line(CPUS, "online", "%s", all);

@@ -3,8 +3,13 @@
 //
 // Usage: ggml-products check|time TYPE N K ROWS...
 // For each row count it prints that count and then
-//   check: the NMSE of the SpacemiT back end against ggml's plain path
+//   check: the NMSE of the SpacemiT back end against ggml's plain path, a
+//   digest
+//          of its result, and how many bytes of TCM it left changed
 //   time:  the best time in seconds, on the SpacemiT back end if it is built in
+// It uses one thread, or as many as the variable THREADS says.
+
+#include <dlfcn.h>
 
 #include <algorithm>
 #include <chrono>
@@ -13,6 +18,7 @@
 #include <random>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ggml-alloc.h"
@@ -104,7 +110,9 @@ class Product {
     ggml_backend_tensor_set(input,
                             RandomFloats(ggml_nelements(input), 2).data(), 0,
                             ggml_nbytes(input));
-    ggml_backend_cpu_set_n_threads(cpu_.get(), 1);
+    const char* threads = getenv("THREADS");
+    ggml_backend_cpu_set_n_threads(cpu_.get(),
+                                   threads != nullptr ? std::stoi(threads) : 1);
   }
 
   std::span<const float> Compute() {
@@ -132,6 +140,29 @@ double Nmse(std::span<const float> actual, std::span<const float> expected) {
     power += static_cast<double>(expected[i]) * expected[i];
   }
   return error / power;
+}
+
+// The start of TCM's first block, if ggml has loaded the library for it.
+std::span<char> Tcm() {
+  constexpr size_t kSmallestBlock = 0x20000;
+  void* library = dlopen("libspine_tcm.so", RTLD_LAZY | RTLD_NOLOAD);
+  if (library == nullptr) {
+    return {};
+  }
+  auto* get = reinterpret_cast<char* (*)(int)>(
+      dlsym(library, "spine_tcm_runtime_mem_get"));
+  return {get(0), kSmallestBlock};
+}
+
+void Check(Product& product, Product& reference, const std::string& rows) {
+  const std::span<char> tcm = Tcm();
+  std::ranges::fill(tcm, 0);
+  const std::span<const float> result = product.Compute();
+  const size_t changed = tcm.size() - std::ranges::count(tcm, 0);
+  const size_t digest = std::hash<std::string_view>()(
+      {reinterpret_cast<const char*>(result.data()), result.size_bytes()});
+  printf("%s %g %zx %zu\n", rows.c_str(), Nmse(result, reference.Compute()),
+         digest, changed);
 }
 
 // At least two runs, since the first pays for translation and page faults.
@@ -173,8 +204,7 @@ int main(int argc, char** argv) {
     if (check) {
       const Weights plain_weights(plain, type, n, k, data);
       Product reference(plain_weights, std::stol(rows));
-      printf("%s %g\n", rows.c_str(),
-             Nmse(product.Compute(), reference.Compute()));
+      Check(product, reference, rows);
     } else {
       printf("%s %g\n", rows.c_str(), BestSeconds(product));
     }

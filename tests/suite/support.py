@@ -13,6 +13,7 @@ BUILD = Path(os.environ.get("IME_BUILD_DIR", ROOT / "build"))
 QEMU = BUILD / "bin/qemu-riscv64"
 SYSTEM_QEMU = BUILD / "bin/qemu-system-riscv64"
 HEADER = BUILD / "include/spacemit-ime.h"
+TCM_FOLDER = BUILD / "lib/qemu-ime/riscv64"
 BARE_MACHINE = [SYSTEM_QEMU, "-M", "virt", "-m", "8M", "-bios", "none",
                 "-display", "none", "-cpu", "spacemit-a100"]
 # clang's options for SME, and for the wide integers of the model in fdot/.
@@ -33,6 +34,11 @@ def run(*command, status=0, env=None, timeout=600, **options):
     assert as_expected, (f"status {done.returncode}\n{done.stdout[-4000:]}\n"
                          f"{done.stderr[-4000:]}")
     return done
+
+
+def dependency(name):
+    run(ROOT / "scripts/lib/deps.py", name)
+    return BUILD / "deps" / name
 
 
 def encodings():

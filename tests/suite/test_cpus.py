@@ -8,11 +8,14 @@ import pytest
 from support import BUILD, QEMU, SYSTEM_QEMU, guest, run, user_test
 
 IDENTITY = r"""
+#include <sched.h>
 #include <stdio.h>
 #include <unistd.h>
 int main(void) {
     unsigned long pairs[3][2] = {{0}, {1}, {2}}, vlenb;
-    syscall(258, pairs, 3, 0, 0, 0);
+    unsigned long own[16] = {0};
+    sched_getaffinity(0, sizeof own, (cpu_set_t *)own);
+    syscall(258, pairs, 3, sizeof own, own, 0);
     __asm__("csrr %0, vlenb" : "=r"(vlenb));
     printf("%lu %lx %lx %lx", vlenb * 8, pairs[0][1], pairs[1][1], pairs[2][1]);
 }
@@ -26,6 +29,7 @@ def identity(tmp_path_factory):
 
 @pytest.mark.parametrize("cpu, expected", [
     ("spacemit-a60", "256 710 8000000058000001 1000000049772200"),
+    ("spacemit-x60", "256 710 8000000058000001 1000000049772200"),
     ("spacemit-x100", "256 710 8000000058000002 33d8a600"),
     ("spacemit-a100", "1024 710 8000000041000002 10000000d5686200"),
 ])
@@ -68,12 +72,20 @@ def test_refuses(identity, cpu, message):
                           "none", "-cpu", cpu, status=1, timeout=20).stderr
 
 
+def test_refuses_what_is_for_another_board(identity):
+    assert "needs spacemit-x60" in run(QEMU, "-cpu", "spacemit-x100,migrate-on-trap=on",
+                                       identity, status=1).stderr
+    assert "needs a SpacemiT" in run(SYSTEM_QEMU, "-M", "virt", "-display", "none", "-cpu",
+                                     "max,mixed-cores=on", status=1, timeout=20).stderr
+
+
 def test_starts_on_no_more_harts_than_the_host_has_cpus(tmp_path):
-    command = [QEMU, "-cpu", "spacemit-a100", user_test(tmp_path, "smt-board"),
-               "ff00", 16, "k3-ai"]
-    cpus = os.sched_getaffinity(0)
-    assert run(*command).stdout == f"starts on {min(len(cpus), 8)}\n"
-    assert run("taskset", "-c", min(cpus), *command).stdout == "starts on 1\n"
+    program, cpus = user_test(tmp_path, "smt-board"), os.sched_getaffinity(0)
+    k3 = [QEMU, "-cpu", "spacemit-a100", program, "ff00", "ff00", "k3"]
+    k1 = [QEMU, "-cpu", "spacemit-x60", program, "ff", "ff", "k1"]
+    assert run(*k3).stdout == f"starts on {(1 << min(len(cpus), 8)) - 1:x}00\n"
+    assert run("taskset", "-c", min(cpus), *k3).stdout == "starts on 100\n"
+    assert run("taskset", "-c", min(cpus), *k1).stdout == "starts on 11\n"
 
 
 @pytest.mark.parametrize("name", ["riscv64", "riscv64-static", "system-riscv64",

@@ -34,8 +34,15 @@ def emulate(folder, core, code, *options, status=0, before=""):
     ("a60", ".4byte 0xe25231ab", "0xe25231ab", "vd is odd", "even vd"),
     ("a60", ".4byte 0x0000002b", "0x0000002b", "reserved", "spacemit-ime.h"),
     ("a60", "vfwmadot v2, v4, v5", "smt.vfwmadot", "lacks", "-cpu spacemit-a100"),
-    ("a60,xsmtvdot=off", "vmadot v2, v4, v5", "smt.vmadot", "lacks",
+    ("x100,xsmtvdot=off", "vmadot v2, v4, v5", "smt.vmadot", "lacks",
      "-cpu spacemit-a60"),
+    ("x60", "vmadot v2, v4, v5", "smt.vmadot", "includes harts 4-7", "harts 0-3"),
+    ("a60,xsmtvdot=off", "vmadot v2, v4, v5", "smt.vmadot", "includes harts 4-7",
+     "migrate-on-trap=on"),
+    ("x100", "vfwmadot v2, v4, v5", "smt.vfwmadot",
+     "never wrote to /proc/set_ai_thread", "write 0"),
+    ("a100", "rdcycle t0", "cycle", "does not let programs", "user-counters=on"),
+    ("x60", "rdinstret t0", "instret", "does not let programs", "user-counters=on"),
     ("a100", M1 + "csrwi vstart, 2; vmadot v2, v4, v5", "smt.vmadot",
      "vstart is 2", "clear vstart"),
     ("a100", "vsetvli t0, zero, e64, m1, ta, ma; vnpack.vv v2, v4, v5, 0",
@@ -103,7 +110,8 @@ NOTES = {
     "frm is not": (M1 + "fsrmi {}; vfwmadot v2, v4, v5", 1, 0),
     "below VLMAX": ("li t0, {}; vsetvli t0, t0, e8, m1, ta, ma; vmadot v2, v4, v5",
                     127, 128),
-    "vill is set": ("{} vmadot v2, v4, v5", "", M1),
+    "vill is set": (M1 + "{} vmadot v2, v4, v5", "li a7, 172; ecall;", ""),
+    "no standard vector": ("{} vmadot v2, v4, v5", "", M1),
 }
 
 
@@ -115,3 +123,24 @@ def test_notes(tmp_path, note):
                         emulate(tmp_path, "a100", code.format(doubtful), *log))
     assert emulate(tmp_path, "a100", code.format(doubtful)) == ""
     assert emulate(tmp_path, "a100", code.format(sound), *log) == ""
+
+
+MOVE = """#include "user/board.h"
+    int main(void) {{
+        __asm__ volatile("{}" ::: "t0");
+        write_to_gate("0");
+        __asm__ volatile("{}");
+    }}"""
+
+
+@pytest.mark.parametrize("before, notes", [("", 0), ("csrr t0, vlenb", 1), (M1, 1)])
+def test_a_move_after_vectors(tmp_path, before, notes):
+    log = run(QEMU, "-cpu", "spacemit-x100", "-d", "guest_errors",
+              guest(tmp_path, MOVE.format(before, ""))).stderr
+    assert log.count("moves to an A100 after it has used vectors") == notes
+
+
+def test_a_trap_after_a_move(tmp_path):
+    assert "the thread moved to an A100" in run(
+        QEMU, "-cpu", "spacemit-x100", guest(tmp_path, MOVE.format(M1, "vid.v v1")),
+        cwd=tmp_path, status=-signal.SIGILL).stderr

@@ -91,3 +91,13 @@ def test_system_mode(tmp_path):
          "stepi", "watch sums[9]", "continue"])
     assert "$1 = 0x0\n$2 = 0x100000001" in output
     assert f"New value = {1000 + 2 * sum(range(12, 28))}" in output
+
+
+def test_a_thread_that_moves_to_an_a100(tmp_path):
+    guest(tmp_path, KERNEL + """#include "user/board.h"
+        int main(void) { kernel(); write_to_gate("0"); kernel(); }""")
+    show = ["print $vlenb", "print $v5.b[127]", "tile B int8 v5"]
+    output = debug(tmp_path, [QEMU, "-cpu", "spacemit-x100", "-g", "socket", "guest"],
+                   [*show, "break *store", "continue", "continue", *show])
+    assert "$1 = 32\n$2 = 0\n" + tile("B, 8x4 int8:", [[2] * 4] * 8) in output
+    assert "$3 = 128\n$4 = 2\n" + tile("B, 16x8 int8:", [[2] * 8] * 16) in output

@@ -5,7 +5,9 @@ They make the same demands here as in user mode, so the kernel is their oracle.
 """
 
 import functools
+import itertools
 import shutil
+from string import Template
 
 import pytest
 from support import ROOT, run, user_test
@@ -13,19 +15,31 @@ from test_ggml import A60_TYPES, A100_TYPES, PRODUCTS, ROWS, check_output
 
 COMMANDS = {
     "spec-tables": "", "forms": "fp16", "illegal": "", "signals": "", "file-end": "",
-    "discard": "ones", "contexts": "20 1", "board": "ff 8 virt",
+    "discard": "ones", "contexts": "20 1", "board": "ff ff virt",
+    "kernel": "$caches denied", "under-vill": "$vill", "first-only": "",
     "vtype": "$sew strict-x0",
     # OpenSBI emulates what the A60 traps.
     "misaligned": "allowed",
 }
-# ggml leaves an X100's matrix unit unused.
+WORDS = {
+    "a60": {"sew": "small-sew", "caches": "32 512", "vill": "matrix moves"},
+    "x100": {"sew": "small-sew", "caches": "64 4096", "vill": "no-matrix no-moves"},
+    "a100": {"sew": "any-sew", "caches": "32 1024", "vill": "matrix no-moves"},
+}
+# With no A100 to move to, ggml leaves an X100's matrix unit unused.
 TYPES = {"a60": A60_TYPES, "x100": [], "a100": A100_TYPES}
+# These run on the cores that they are about.
+SOME = {
+    ("x60", "k1-harts"): "virt", ("x60", "files"): "8 0f x60 512",
+    ("a100", "hwprobe"): "virt", ("a100", "rounds-once"): "fp16",
+    ("a100", "race-stores"): "", ("a60", "race-faults"): "",
+}
 
 
 @pytest.fixture(scope="module")
 def programs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("linux")
-    for name in [*COMMANDS, "random-rvv"]:
+    for name in [*COMMANDS, *(name for _, name in SOME), "random-rvv"]:
         user_test(folder, f"smt-{name}")
     shutil.copy(PRODUCTS, folder)
     return folder
@@ -49,16 +63,17 @@ def boot(folder, cpu, commands, *options):
 
 @functools.cache
 def booted(programs, core):
-    sew = "any-sew" if core == "a100" else "small-sew"
-    commands = {name: f"./smt-{name} {words.replace('$sew', sew)}"
-                for name, words in COMMANDS.items()}
-    commands |= {kind: f"./ggml-products check {kind} 256 512 "
-                 + " ".join(map(str, ROWS)) for kind in TYPES[core]}
+    commands = {name: f"./smt-{name} {words}"
+                for (its_core, name), words in SOME.items() if its_core == core}
+    if core in WORDS:
+        commands |= {name: f"./smt-{name} {Template(words).substitute(WORDS[core])}"
+                     for name, words in COMMANDS.items()}
+        commands |= {kind: f"./ggml-products check {kind} 256 512 "
+                     + " ".join(map(str, ROWS)) for kind in TYPES[core]}
     return boot(programs, f"spacemit-{core}", commands)
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-@pytest.mark.parametrize("core", TYPES)
+@pytest.mark.parametrize("core, name", [*itertools.product(WORDS, COMMANDS), *SOME])
 def test_as_in_user_mode(programs, core, name):
     booted(programs, core)(name)
 
