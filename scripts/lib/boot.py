@@ -6,6 +6,7 @@ Usage: boot.py SECONDS COUNT WORD...
 The first COUNT words are the command, and the rest are for QEMU.
 """
 
+import contextlib
 import ctypes
 import os
 import shlex
@@ -149,9 +150,14 @@ def run_command(options: list[str], timeout: int) -> int:
     return status
 
 
+def complain(problem: str, log: bytes = b"") -> None:
+    """Python's own stderr neither waits when it is full nor survives an error."""
+    with contextlib.suppress(OSError):
+        write_all(2, log + os.fsencode(f"error: {problem}\n"))
+
+
 def fail(problem: str, status: int, console: Path) -> int:
-    write_all(2, console.read_bytes()
-              + f"error: {problem}. The console log is above.\n".encode())
+    complain(f"{problem}. The console log is above.", console.read_bytes())
     return status
 
 
@@ -161,7 +167,11 @@ def cli() -> int:
     options = machine(command) + qemu_words
     if not command and os.isatty(0):
         os.execv(options[0], [*options, "-serial", "mon:stdio"])
-    return run_command(options, int(timeout))
+    try:
+        return run_command(options, int(timeout))
+    except Failure as failure:
+        complain(str(failure))
+        return 1
 
 
 if __name__ == "__main__":

@@ -113,5 +113,5 @@ def test_announces_packages_and_reports_failure(tmp_path):
 
 def test_advice_where_apt_lacks_a_package(tmp_path):
     error = with_mock_apt(tmp_path, "build", known="*[!2]")
-    assert "sources do not have clang-22. " in error
+    assert "sources do not have clang-22 lld-22. " in error
     assert "Ubuntu" in error and "apt.llvm.org" in error
