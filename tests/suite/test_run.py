@@ -53,12 +53,12 @@ def test_passes_arguments_input_and_status(tmp_path, name):
     assert done.stdout == "[a b][][--cpu][$x]"
 
 
-@pytest.mark.parametrize("name, status", [
+@pytest.mark.parametrize("name, size", [
     ("a.c", 4), ("a.C", 1), ("a.CPP", 1), ("a.Cpp", 1), ("a.CC", 1), ("a.cxx", 1),
     ("a.c++", 1)])
-def test_language_of_a_suffix(tmp_path, name, status):
-    (tmp_path / name).write_text("int main(void) { return sizeof 'a'; }")
-    run(RUN, tmp_path / name, status=status)
+def test_language_of_a_suffix(tmp_path, name, size):
+    (tmp_path / name).write_text("int main(void) { return 10 + sizeof 'a'; }")
+    run(RUN, tmp_path / name, status=10 + size)
 
 
 @pytest.mark.parametrize("cflags, text", [
