@@ -99,7 +99,7 @@ static void try_the_rest(void)
         uint32_t word = (32 + n / 32) << 26 | UNMASKED | 16 << 20 |
                         n % 32 << 15 | 2 << 12 | 8 << 7 | OP_VE;
 
-        if (try_under(word, E32 | M1)) {
+        if (try_under(word, E32 | M2)) {
             printf("%08x\n", word);
         }
     }

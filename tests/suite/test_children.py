@@ -43,7 +43,7 @@ def shell(tree, built, tmp_path):
     def output(command, *options, cpu="spacemit-x100", emulator=QEMU, **checks):
         done = run("taskset", "-c", min(os.sched_getaffinity(0)), emulator, "-cpu", cpu,
                    "-L", tree, *options, tree / "usr/bin/dash", "-c", command,
-                   cwd=tmp_path, **checks)
+                   cwd=tmp_path, env={"PATH": "/usr/bin"}, **checks)
         return done.stderr if "status" in checks else done.stdout
     return output
 

@@ -111,7 +111,7 @@ NOTES = {
     "below VLMAX": ("li t0, {}; vsetvli t0, t0, e8, m1, ta, ma; vmadot v2, v4, v5",
                     127, 128),
     "vill is set": (M1 + "{} vmadot v2, v4, v5", "li a7, 172; ecall;", ""),
-    "no standard vector": ("{} vmadot v2, v4, v5", "", M1),
+    "no standard vector": ("{} vmadot v2, v4, v5;" + M1, "", M1),
 }
 
 
@@ -125,10 +125,11 @@ def test_notes(tmp_path, note):
     assert emulate(tmp_path, "a100", code.format(sound), *log) == ""
 
 
-MOVE = """#include "user/board.h"
+MOVE = """#include <fcntl.h>
+    #include <unistd.h>
     int main(void) {{
         __asm__ volatile("{}" ::: "t0");
-        write_to_gate("0");
+        write(open("/proc/set_ai_thread", O_WRONLY), "0", 1);
         __asm__ volatile("{}");
     }}"""
 

@@ -62,6 +62,7 @@ def test_more_threads_than_matrix_harts_abort_as_on_a_board(tmp_path):
 @pytest.mark.parametrize("rows", ROWS)
 @pytest.mark.parametrize("cpu, kind", CASES)
 def test_takes_the_matrix_path(cpu, kind, rows, tmp_path):
-    without = {"a60": "spacemit-x60", "a100": "spacemit-x100,xsmtvdotii=off"}[cpu]
-    assert "smt.v" in run(QEMU, "-cpu", without, PRODUCTS, "check", kind, 32, 256, rows,
-                          status=-signal.SIGILL, cwd=tmp_path).stderr
+    run(QEMU, "-cpu", f"spacemit-{cpu}", "-plugin",
+        f"{BUILD}/lib/qemu-ime/libprofile.so,json=profile", PRODUCTS, "check", kind, 32, 256,
+        rows, cwd=tmp_path)
+    assert "smt.vmadot" in (tmp_path / "profile").read_text()
