@@ -43,7 +43,11 @@ unused_targets = 'HWY_ALL_SVE|HWY_RVV|HWY_SSSE3|HWY_SSE4|HWY_AVX3_ZEN4|HWY_AVX3_
 vector_args = kernel_args + [
   '-DHWY_DISABLED_TARGETS=(' + unused_targets + '|HWY_AVX3|HWY_NEON|HWY_NEON_BF16)',
 ]
-kernel_args += '-DHWY_DISABLED_TARGETS=(' + unused_targets + ')'
+kernel_args += [
+  '-DHWY_DISABLED_TARGETS=(' + unused_targets + ')',
+  # This inline function depends on the targets, and at -O0 the linker keeps one.
+  '-DGetIndex=GetIndexAmongAllTargets',
+]
 
 simd_sources = files(
   'simd/dispatch.cc', highway / 'hwy/targets.cc', highway / 'hwy/per_target.cc',

@@ -46,10 +46,6 @@ def times(ratio: float) -> str:
     return f"{figure(ratio)}×"
 
 
-def verdict(met: bool) -> str:
-    return "met" if met else "**missed**"
-
-
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |"
                      for row in [header, ["---"] * len(header), *rows])

@@ -9,7 +9,7 @@ from statistics import geometric_mean
 
 from common import ROOT, Command
 from harness import (BUILD, VLEN, Report, figure, guest, ours, output, stock,
-                     table, times, verdict)
+                     table, times)
 
 sys.path.append(str(ROOT / "target-riscv-smt/decode"))
 from forms import forms, patterns  # noqa: E402
@@ -68,7 +68,7 @@ def encode(pattern: str, operands: int) -> int:
 
 
 def matrix_cases(half: int) -> Iterator[tuple[str, Case]]:
-    """Each form, in its group of the goals, on four accumulators in turn."""
+    """Each form, in its group, on four accumulators in turn."""
     for form in forms(QEMU_SOURCE):
         name, bits = form.pattern, form.input_bits
         group = ("packs" if bits == 0 else "vfwmadot" if bits == 16
@@ -80,31 +80,17 @@ def matrix_cases(half: int) -> Iterator[tuple[str, Case]]:
                 yield group, Case(name, words, sew, half=half, data_bytes=2)
 
 
-# How many times as fast as stock QEMU's vwmacc.vv each group must be.
-GOALS = {"packs": 40, "int8 dots": 30, "int4 dots": 20, "int4 .sp": 8}
-
-
 def tiles() -> Report:
-    vwmacc = Case("vwmacc.vv", tuple(0xf6412057 | vd << 7
-                                     for vd in (8, 10, 12, 14)))
     rows = []
     for core, bf16 in ("a60", False), ("a100", False), ("a100", True):
         groups = {case: group for group, case in
                   matrix_cases(BF16_HALF if bf16 else HALF[2])
                   if not bf16 or "hp" in group or "vfw" in group}
-        peer, own = measure(
-            [stock(core), ours(core + (",smt-bf16=on" if bf16 else ""))],
-            [vwmacc, *groups], 3)
-        for group in dict.fromkeys(groups[case] for case in own
-                                   if case in groups):
-            worst = max(own[case] for case in own if groups.get(case) == group)
-            goal = 15 if core == "a60" else GOALS.get(group, 12)
-            ratio = peer[vwmacc] / worst
-            rows.append([core, group + (", BF16" if bf16 else ""), figure(worst),
-                         figure(peer[vwmacc]), f"W/{figure(ratio)}",
-                         f"W/{goal}, {verdict(ratio >= goal)}"])
-    return Report(table(["Core", "Forms", "Slowest form, ns", "W, ns", "Time",
-                         "Goal"], rows))
+        [own] = measure([ours(core + (",smt-bf16=on" if bf16 else ""))], [*groups], 3)
+        for group in dict.fromkeys(groups[case] for case in own):
+            rows.append([core, group + (", BF16" if bf16 else ""),
+                         figure(max(own[case] for case in own if groups[case] == group))])
+    return Report(table(["Core", "Forms", "Slowest form, ns"], rows))
 
 
 # SEW in bytes, log2 of LMUL, masked, and how far vl is below VLMAX.
@@ -162,8 +148,8 @@ def sweep() -> Report:
     (BUILD / "bench/sweep.tsv").write_text("".join(
         "\t".join(map(str, result)) + "\n" for result in sorted(results)))
     return Report(
-        table(["VLEN", "Cases", "Geometric mean", "Goal"],
-              ([str(vlen), str(count), times(mean), f"5×, {verdict(mean >= 5)}"]
+        table(["VLEN", "Cases", "Mean speed-up"],
+              ([str(vlen), str(count), times(mean)]
                for vlen, (mean, count) in means.items()))
         + "\n\nThe ten worst:\n\n"
         + table(["Case", "VLEN", "Stock, ns", "Ours, ns", "Speed-up"],

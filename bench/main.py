@@ -21,6 +21,7 @@ SECTIONS: dict[str, Callable[[], Report]] = {
     "loops": programs.loops,
     "llama": llama.llama,
     "overhead": programs.overhead,
+    "board": products.board,
     "system": products.system,
     "profile": products.profile,
     "fdot": programs.fdot,

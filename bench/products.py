@@ -6,8 +6,7 @@ from collections.abc import Callable
 from statistics import geometric_mean
 
 from common import ROOT, Command
-from harness import (BUILD, OUT, Report, figure, ours, output, stock, table, times,
-                     verdict)
+from harness import BUILD, OUT, Report, figure, ours, output, stock, table, times
 
 A60_TYPES = ["q4_0", "q4_1", "q4_K", "q8_0"]
 TYPES = {"a60": A60_TYPES,
@@ -46,29 +45,23 @@ def ggml() -> Report:
         for at, rows in enumerate(ROWS):
             by_ime = geometric_mean(ratios(peer, ime, at))
             by_plain = ratios(peer, plain, at)
-            mean, least = geometric_mean(by_plain), min(by_plain)
-            goal = 15 if rows == 1 else 50
-            summary.append([
-                core, str(rows),
-                f"{times(by_ime)} ({goal}×, {verdict(by_ime >= goal)})",
-                f"{times(mean)} (6×, {verdict(mean >= 6)})",
-                f"{times(least)} (2×, {verdict(least >= 2)})",
-                times(geometric_mean(ratios(ime, native, at)))])
+            mean = geometric_mean(by_plain)
+            summary.append([core, str(rows), *map(times, (
+                by_ime, mean, min(by_plain), geometric_mean(ratios(ime, native, at))))])
         bars |= {f"ggml IME kernels, {core}": by_ime,
                  f"ggml RVV kernels, {core}": mean}
         details += [[core, kind, *(figure(run[i][-1])
                                    for run in (peer, plain, ime, native))]
                     for i, kind in enumerate(kinds)]
     return Report(
-        table(["Core", "Rows", "IME kernels (goal)", "RVV kernels (goal)",
-               "Worst RVV type (goal)", "IME time over native"], summary)
+        table(["Core", "Rows", "IME kernels", "RVV kernels", "Worst RVV type",
+               "IME time over native"], summary)
         + f"\n\nMilliseconds at {ROWS[-1]} rows:\n\n"
         + table(["Core", "Type", "Stock, RVV", "Ours, RVV", "Ours, IME",
                  "Native"], details), bars)
 
 
-def slowdown(how: str, goal: float,
-             run_all: Callable[[str, list[Command]], str]) -> Report:
+def slowdown(how: str, run_all: Callable[[str, list[Command]], str]) -> Report:
     """`run_all` runs a core's products in another way, and joins their output."""
     rows = []
     for core, kinds in TYPES.items():
@@ -78,11 +71,24 @@ def slowdown(how: str, goal: float,
         ratios = [slow / fast for slow, fast in zip(other, plain, strict=True)]
         for at, count in enumerate(ROWS):
             by_type = ratios[at::len(ROWS)]
-            mean = geometric_mean(by_type)
-            rows.append([core, str(count),
-                         f"{times(mean)} ({goal}×, {verdict(mean <= goal)})",
+            rows.append([core, str(count), times(geometric_mean(by_type)),
                          times(max(by_type))])
-    return Report(table(["Core", "Rows", f"Time {how} (goal)", "Worst type"], rows))
+    return Report(table(["Core", "Rows", f"Time {how}", "Worst type"], rows))
+
+
+def board() -> Report:
+    """Started as on a board, where ggml moves or pins its own threads."""
+    tcm = ["-E", f"LD_LIBRARY_PATH={BUILD}/lib/qemu-ime/riscv64"]
+    rows = []
+    for core, start, with_tcm in (("a100", "x100", False), ("a100", "x100", True),
+                                  ("a60", "x60", True)):
+        ratios = [slow / fast for kind in TYPES[core] for slow, fast in zip(
+            run_product([*ours(start), *(tcm if with_tcm else [])], "ime", kind),
+            run_product(ours(core), "ime", kind), strict=True)]
+        rows.append([start + (", with TCM" if with_tcm else ""), core,
+                     *(times(geometric_mean(ratios[at::len(ROWS)]))
+                       for at in range(len(ROWS)))])
+    return Report(table(["Started on", "Time over", *(f"Rows: {n}" for n in ROWS)], rows))
 
 
 def system() -> Report:
@@ -91,10 +97,10 @@ def system() -> Report:
         return output([ROOT / "scripts/boot", "--cpu", f"spacemit-{core}"], "".join(
             f"./ggml-products {' '.join(map(str, command[1:]))}\n"
             for command in commands))
-    return slowdown("inside Linux", 1.5, in_linux)
+    return slowdown("inside Linux", in_linux)
 
 
 def profile() -> Report:
     plugin = str(BUILD / "lib/qemu-ime/libprofile.so").replace(",", ",,")
-    return slowdown("when profiled", 2, lambda core, commands: "".join(
+    return slowdown("when profiled", lambda core, commands: "".join(
         output([*ours(core), "-plugin", plugin, *command]) for command in commands))

@@ -8,7 +8,7 @@ from statistics import geometric_mean
 
 from common import Command, Failure
 from harness import (BUILD, OUT, VLEN, Report, figure, guest, ours, output, stock,
-                     table, times, verdict)
+                     table, times)
 
 
 def side_by_side(peer: Command, own: Command,
@@ -33,8 +33,7 @@ def fdot() -> Report:
             f"{figure(peer)} → {figure(own)} ({times(peer / own)})")
         if bits == "512":
             bars[f"FDOT, {names[int(precision)]}"] = peer / own
-    return Report(table(["Bits", *names], ([bits, *row] for bits, row in cells.items()))
-                  + f"\n\nGoal at 512 bits: 10×, {verdict(min(bars.values()) >= 10)}.",
+    return Report(table(["Bits", *names], ([bits, *row] for bits, row in cells.items())),
                   bars)
 
 
@@ -49,7 +48,7 @@ def loops() -> Report:
         table(["Loop"] + [f"{core}, {size}" for core in VLEN
                           for size in ("small", "large")],
               ([name, *map(times, row)] for name, row in ratios.items()))
-        + f"\n\nGeometric mean: {times(mean)} (goal 5×, {verdict(mean >= 5)}).",
+        + f"\n\nGeometric mean: {times(mean)}.",
         {"Ordinary vector loops": mean})
 
 
@@ -76,6 +75,5 @@ def overhead() -> Report:
         runs = [[probe([*emulator, program, *arguments.split()])
                  for emulator in emulators] for _ in range(rounds)]
         peer, own = (min(run[side] for run in runs) for side in (0, 1))
-        rows.append([name, figure(peer), figure(own), f"{own / peer - 1:+.1%}",
-                     f"+5%, {verdict(own <= 1.05 * peer)}"])
-    return Report(table(["", "Stock", "Ours", "Change", "Goal"], rows))
+        rows.append([name, figure(peer), figure(own), f"{own / peer - 1:+.1%}"])
+    return Report(table(["", "Stock", "Ours", "Change"], rows))

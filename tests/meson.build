@@ -41,12 +41,14 @@ test(
 )
 
 python = find_program('/usr/bin/python3')
+# These need a long download or a recent kernel, so scripts/test runs them by name.
+extra = ['llama', 'binfmt']
 # The longest come first.
 foreach suite : [
-  'package', 'tcg', 'vector', 'linux', 'boot', 'ggml', 'fdot', 'kernels', 'run', 'profile',
-  'gdb', 'children', 'board', 'snapshot', 'explain', 'disassembly', 'header', 'cpus', 'setup',
-  'streams', 'share', 'deps',
-]
+  'package', 'tcg', 'vector', 'linux', 'boot', 'ggml', 'fdot', 'kernels', 'run',
+  'profile', 'gdb', 'children', 'board', 'snapshot', 'explain', 'disassembly',
+  'header', 'cpus', 'setup', 'streams', 'share', 'deps',
+] + extra
   test(
     suite, python,
     args: [
@@ -54,6 +56,7 @@ foreach suite : [
       '--junitxml', build_dir / 'test-results' / suite + '.xml',
       meson.current_source_dir() / 'suite/test_' + suite + '.py',
     ],
+    suite: suite in extra ? 'extra' : [],
     env: tool_env,
     timeout: 1200,
   )

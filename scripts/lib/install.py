@@ -38,8 +38,8 @@ def cli() -> None:
     for file in [*build.glob("include/*"), *build.glob("share/*/*.*"),
                  *build.glob("lib/qemu-ime/riscv64/*")]:
         copy(file, prefix / file.parent.relative_to(build))
-    for file in [ROOT / "README.md", ROOT / "LICENSE", *ROOT.glob("docs/*"),
-                 *ROOT.glob("examples/*.c")]:
+    for file in [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "LICENSE",
+                 *ROOT.glob("docs/*"), *ROOT.glob("examples/*.c")]:
         copy(file, docs / file.parent.relative_to(ROOT))
     copy(build / "deps/highway/LICENSE-BSD3", docs / "licences", "highway")
     for file in build.glob("deps/firmware/usr/share/doc/*/copyright"):

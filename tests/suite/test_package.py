@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from support import BUILD, ROOT, guest, run
+from test_ggml import PRODUCTS
 
 CMAKE_PROJECT = """cmake_minimum_required(VERSION 3.20)
 project(kernels C)
@@ -97,6 +98,15 @@ def test_static_emulator_in_an_empty_root(tree, tmp_path):
     guest(tmp_path, 'int main(void) { __asm__("vfwmadot v2, v4, v5"); return 7; }')
     run("unshare", "--map-root-user", "--root", tmp_path, "/qemu-riscv64-static",
         "/guest", env={"QEMU_CPU": "spacemit-a100"}, status=7)
+
+
+def test_the_tcm_library(tree, tmp_path):
+    shutil.copy(PRODUCTS, tmp_path)
+    *_, changed = without_checkout(
+        tree / "bin/qemu-riscv64", "-cpu", "spacemit-x60", "-E",
+        f"LD_LIBRARY_PATH={tree}/lib/qemu-ime/riscv64", PRODUCTS.name, "check", "q4_0", "256",
+        "512", "4", cwd=tmp_path).stdout.split()
+    assert int(changed) > 256
 
 
 def test_plugin_gdb_script_and_firmware(tree, tmp_path):

@@ -2,6 +2,7 @@
 """Snapshots taken in the middle of a BF16 matrix loop open in a new process."""
 
 import lzma
+import re
 
 import pexpect
 import pytest
@@ -26,24 +27,45 @@ def enter_monitor(qemu):
     qemu.expect_exact("(qemu) ")
 
 
-def restore(snapshot, *options):
+def resume(snapshot, *options):
     qemu = start(*BARE_MACHINE, *options, "-incoming", f"file:{snapshot}")
     enter_monitor(qemu)
     while "running" not in ask(qemu, "info status"):
         pass
+    return qemu
+
+
+def megahertz(qemu):
+    return int(re.search(r"timebase-freq = (\d+)", ask(qemu, "info qtree"))[1]) / 1e6
+
+
+def restore(snapshot, *options, timer=24):
+    qemu = resume(snapshot, *options)
+    assert megahertz(qemu) == timer
     qemu.send(SWITCH + "k")
     qemu.expect("every sum was right")
     qemu.expect(pexpect.EOF)
     assert qemu.wait() == 0
 
 
+def store(qemu, file):
+    ask(qemu, f"migrate file:{file}")
+    assert "completed" in ask(qemu, "info migrate")
+    qemu.close()
+    return file
+
+
 def save(folder):
     qemu = start(*bare_metal(folder, TESTS / "system/smt-snapshot.c"))
     qemu.expect("started")
     enter_monitor(qemu)
-    ask(qemu, f"migrate file:{folder}/snapshot")
-    assert "completed" in ask(qemu, "info migrate")
-    qemu.close()
+    return store(qemu, folder / "snapshot")
+
+
+def stored(folder, version):
+    """What save() gave when that version of the format was new."""
+    packed = DATA / f"snapshot-{version}.xz"
+    (folder / "snapshot").write_bytes(lzma.decompress(packed.read_bytes()))
     return folder / "snapshot"
 
 
@@ -53,9 +75,14 @@ def test_save_and_restore(tmp_path):
     restore(snapshot, "-cpu", "spacemit-a100,fast-vector=off")
 
 
-@pytest.mark.parametrize("version", [1])
-def test_stored_snapshot(tmp_path, version):
-    """Each is what save() gave when its format version was new."""
-    stored = DATA / f"snapshot-{version}.xz"
-    (tmp_path / "snapshot").write_bytes(lzma.decompress(stored.read_bytes()))
-    restore(tmp_path / "snapshot")
+@pytest.mark.parametrize("version, timer", [(1, 10), (2, 24)])
+def test_stored_snapshot(tmp_path, version, timer):
+    restore(stored(tmp_path, version), timer=timer)
+    restore(store(resume(tmp_path / "snapshot"), tmp_path / "again"), timer=timer)
+
+
+def test_a_reset_brings_a_version_1_machine_up_to_date(tmp_path):
+    qemu = resume(stored(tmp_path, 1))
+    for command in "stop", "system_reset":
+        ask(qemu, command)
+    assert megahertz(qemu) == 24

@@ -98,7 +98,13 @@ def test_plugins_see_the_same_memory_accesses(random_rvv, plugin):
                      for on in ("on", "off"))
     assert "mem accesses: " in fast.stderr
     assert (fast.stdout, fast.stderr) == (helpers.stdout, helpers.stderr)
-    assert fast.stdout == random_rvv("max,vlen=256", 200).stdout
+
+
+def test_a_plugin_changes_no_result(random_rvv, plugin):
+    """Not past a file's end, where QEMU's slow load may align the address."""
+    assert (random_rvv("max,vlen=256", 200, mode=["stock"]).stdout
+            == random_rvv("max,vlen=256", 200, "-plugin", f"{plugin('mem')},callback=on",
+                          mode=["stock"]).stdout)
 
 
 def test_a_plugin_does_not_trim_loads(program, plugin):
