@@ -15,7 +15,7 @@ Value = str | int | float | list[str]
 
 
 def gguf_string(text: str) -> bytes:
-    return struct.pack("<Q", len(text)) + text.encode()
+    return struct.pack("<Q", len(text.encode())) + text.encode()
 
 
 def gguf_value(value: Value) -> bytes:

@@ -17,7 +17,8 @@ enum {
     XSMTVDOTII_VLEN = 1024,
 };
 
-enum { CACHE_L1D, CACHE_L1I, CACHE_L2, CACHE_COUNT };
+/* In the order of sysfs, and of the auxiliary vector. */
+enum { CACHE_L1I, CACHE_L1D, CACHE_L2, CACHE_COUNT };
 
 typedef struct SpacemitCache {
     unsigned kib;

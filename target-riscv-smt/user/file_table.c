@@ -119,8 +119,8 @@ static void add_topology(const SpacemitBoard *board, const char *cpu, int hart)
 static void add_caches(const SpacemitBoard *board, const char *cpu, int hart)
 {
     static const char *const types[] = {
-        [CACHE_L1D] = "Data",
         [CACHE_L1I] = "Instruction",
+        [CACHE_L1D] = "Data",
         [CACHE_L2] = "Unified",
     };
 

@@ -21,10 +21,8 @@ void spacemit_limit_addresses(CPURISCVState *env)
 
 abi_ulong spacemit_cache_item(CPURISCVState *env, int index)
 {
-    /* In the order of AT_L1I_CACHESIZE and those after it. */
-    static const int order[] = { CACHE_L1I, CACHE_L1D, CACHE_L2 };
     const SpacemitCore *core = riscv_cpu_cfg(env)->spacemit_core;
-    const SpacemitCache *cache = &core->caches[order[index / 2]];
+    const SpacemitCache *cache = &core->caches[index / 2];
 
     return index % 2 ? cache->ways << 16 | SPACEMIT_LINE_BYTES
                      : cache->kib * 1024;

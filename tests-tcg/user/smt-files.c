@@ -159,7 +159,7 @@ int main(int argc, char **argv)
     sprintf(expected, "%d-%d\n", last - 3, last);
     expect_text(AT_FDCWD, of_hart(last, "cache/index2/shared_cpu_list"),
                 expected);
-    expect_text(AT_FDCWD, of_hart(last, "cache/index0/type"), "Data\n");
+    expect_text(AT_FDCWD, of_hart(last, "cache/index1/type"), "Data\n");
     expect_text(AT_FDCWD, of_hart(5, "topology/thread_siblings"),
                 harts == 8 ? "20\n" : "0020\n");
     return 0;

@@ -55,6 +55,8 @@ int main(void)
     signal(SIGSEGV, on_fault);
     signal(SIGBUS, on_fault);
 
+    /* Under a real kernel, a page that is not yet in memory trims too. */
+    CHECK(*(volatile uint8_t *)(memory + PAGE) == 0, "a hole");
     TRY("vle8ff.v v8, (%1)", memory + PAGE - 3, 16);
     try_before(memory + 2 * PAGE);
     mprotect(memory + PAGE, PAGE, PROT_NONE);

@@ -2,7 +2,7 @@
 /*
  * In custom-1, exactly the legal words execute; and so do ruapu's probes.
  *
- * Usage: smt-sweep none|xsmtvdot|xsmtvdotii [all]
+ * Usage: smt-sweep none|xsmtvdot|x100|xsmtvdotii [all]
  * With "all" it tries each of the 2^25 words, which takes minutes.
  */
 
@@ -66,7 +66,7 @@ static void sweep_opcodes(void)
 }
 
 /* ncnn's feature detector runs each straight after a system call. */
-static void try_probes(void)
+static void try_probes(bool traps_under_vill)
 {
     static const uint32_t probes[] = {
         0xe200312b, 0xc200312b, 0xe600b12b, 0xea00012b, 0x9e00412b,
@@ -78,9 +78,11 @@ static void try_probes(void)
                         (extension_vlenb == 32 && (i == 0 || i == 2));
         void (*probe)(void) = assemble(&probes[i], 1);
 
+        __asm__ volatile("vsetivli zero, 1, e8, m1, ta, ma");
         getppid();
         probe();
-        CHECK(was_illegal(0) != expected, "probe %08x", probes[i]);
+        CHECK(was_illegal(0) != (expected && !traps_under_vill), "probe %08x",
+              probes[i]);
     }
 }
 
@@ -88,9 +90,9 @@ int main(int argc, char **argv)
 {
     CHECK(argc >= 2, "name the extension");
     if (strcmp(argv[1], "none") != 0) {
-        extension_vlenb = strcmp(argv[1], "xsmtvdot") == 0 ? 32 : 128;
+        extension_vlenb = strcmp(argv[1], "xsmtvdotii") == 0 ? 128 : 32;
     }
-    try_probes();
+    try_probes(strcmp(argv[1], "x100") == 0);
     if (argc > 2) {
         for (uint32_t high = 0; high < 1 << 25; high++) {
             try_word(high << 7 | CUSTOM_1);
