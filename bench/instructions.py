@@ -88,8 +88,8 @@ def tiles() -> Report:
                   if not bf16 or "hp" in group or "vfw" in group}
         [own] = measure([ours(core + (",smt-bf16=on" if bf16 else ""))], [*groups], 3)
         for group in dict.fromkeys(groups[case] for case in own):
-            rows.append([core, group + (", BF16" if bf16 else ""),
-                         figure(max(own[case] for case in own if groups[case] == group))])
+            worst = max(own[case] for case in own if groups[case] == group)
+            rows.append([core, group + (", BF16" if bf16 else ""), figure(worst)])
     return Report(table(["Core", "Forms", "Slowest form, ns"], rows))
 
 

@@ -88,7 +88,8 @@ def board() -> Report:
         rows.append([start + (", with TCM" if with_tcm else ""), core,
                      *(times(geometric_mean(ratios[at::len(ROWS)]))
                        for at in range(len(ROWS)))])
-    return Report(table(["Started on", "Time over", *(f"Rows: {n}" for n in ROWS)], rows))
+    header = ["Started on", "Time over", *(f"Rows: {n}" for n in ROWS)]
+    return Report(table(header, rows))
 
 
 def system() -> Report:

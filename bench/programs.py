@@ -33,8 +33,8 @@ def fdot() -> Report:
             f"{figure(peer)} → {figure(own)} ({times(peer / own)})")
         if bits == "512":
             bars[f"FDOT, {names[int(precision)]}"] = peer / own
-    return Report(table(["Bits", *names], ([bits, *row] for bits, row in cells.items())),
-                  bars)
+    rows = [[bits, *row] for bits, row in cells.items()]
+    return Report(table(["Bits", *names], rows), bars)
 
 
 def loops() -> Report:

@@ -126,8 +126,9 @@ def fill(tree: Path, files: list[Path], origin: str) -> None:
         unpack(file, partial)
     # Programs name /lib and /bin, which Debian's packages leave to links.
     for folder in "lib", "bin":
-        if (partial / "usr" / folder).is_dir() and not os.path.lexists(partial / folder):
-            (partial / folder).symlink_to(f"usr/{folder}")
+        link = partial / folder
+        if (partial / "usr" / folder).is_dir() and not os.path.lexists(link):
+            link.symlink_to(f"usr/{folder}")
     if tree.name == "qemu":
         check_qemu_version(partial)
     (partial / ".origin").write_text(origin)

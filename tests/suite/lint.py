@@ -87,8 +87,9 @@ def test_clang_tidy():
             for job in host.get(file) or guest_commands(file)]
     # QEMU's translator includes ours, whose lines alone are judged.
     translator = QEMU_OBJECTS.parent / "src/target/riscv/tcg/translate.c"
-    ours = json.dumps([{"name": f"{file.parts[-3].split('-')[-1]}/translate/{file.name}"}
-                       for file in tracked("*.c.inc")])
+    ours = json.dumps([
+        {"name": f"{file.parts[-3].split('-')[-1]}/translate/{file.name}"}
+        for file in tracked("*.c.inc")])
     jobs += [(*job, f"--line-filter={ours}", *NO_ANALYSER)
              for job in host[translator.resolve()]]
     with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -35,7 +35,8 @@ def test_cpu_info(core):
 def test_lscpu(core):
     facts = dict(re.findall(r"^(.*?): +(.*)$", debian(core, "lscpu"), re.MULTILINE))
     assert facts["On-line CPU(s) list"] == f"0-{len(BOARDS[core]) - 1}"
-    assert facts["L2 cache"] == ("10 MiB (4 instances)" if "100" in core else "1 MiB (2 instances)")
+    assert facts["L2 cache"] == ("10 MiB (4 instances)" if "100" in core
+                                 else "1 MiB (2 instances)")
     assert debian(core, "lscpu", "--parse=CPU,MAXMHZ").splitlines()[-1] == (
         "15,1800.0000" if "100" in core else "7,1600.0000")
 
@@ -71,7 +72,8 @@ def test_the_sysroot_hides_nothing(tmp_path):
 def test_the_profile_follows_a_thread(tmp_path):
     program = guest(tmp_path, """#include "user/board.h"
         __attribute__((noinline)) void kernel(void) {
-            __asm__ volatile("vsetvli t0, zero, e8, m1, ta, ma; vmadot v2, v4, v5" ::: "t0");
+            __asm__ volatile("vsetvli t0, zero, e8, m1, ta, ma;"
+                             "vmadot v2, v4, v5" ::: "t0");
         }
         int main(void) { kernel(); write_to_gate("0"); kernel(); kernel(); }""")
     run(QEMU, "-cpu", "spacemit-x100", "-plugin",

@@ -61,7 +61,8 @@ def shell(tree, built, tmp_path):
     ("a100", "env --argv0='-é n' ./app 1", "[-é n][1] 128 100"),
     ("a100", "mkdir a; cp app ./-x; cd a; PATH=/nowhere:.. -x", "[-x] 128 100"),
     ("a100", "python3 -c 'import subprocess as s; "
-     'print(s.check_output(["./app", "p"], text=True), end="")\'', "[./app][p] 128 100"),
+     'print(s.check_output(["./app", "p"], text=True), end="")\'',
+     "[./app][p] 128 100"),
     ("a100", "python3 -c 'import os; "
      'os.execve(os.open("app", 0), ["by fd"], {})\'', "[by fd] 128 100"),
 ])
@@ -71,7 +72,8 @@ def test_the_child_keeps_its_place(shell, cpu, command, expected):
 
 @pytest.mark.parametrize("emulator", ["qemu-riscv64", "qemu-riscv64-static"])
 def test_any_cpu_and_its_properties(shell, emulator):
-    assert " 64 " in shell("env ./app", cpu="max,vlen=512", emulator=BUILD / "bin" / emulator)
+    assert " 64 " in shell("env ./app", cpu="max,vlen=512",
+                           emulator=BUILD / "bin" / emulator)
 
 
 def test_scripts(shell, tmp_path):
@@ -102,7 +104,8 @@ def test_failures_reach_the_caller(shell):
 def test_the_environment_is_the_guests_alone(shell):
     """Those that QEMU or the host's loader would read pass through untouched."""
     variables = ["A=1,2", "QEMU_CPU=none", "LD_PRELOAD=", "QEMU_STRACE=1", "B=é\tc"]
-    assert shell(f"env -i {shlex.join(variables)} env", "-E", "C=3").splitlines() == variables
+    seen = shell(f"env -i {shlex.join(variables)} env", "-E", "C=3")
+    assert seen.splitlines() == variables
 
 
 def test_no_descriptor_or_name_leaks(shell):

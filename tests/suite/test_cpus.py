@@ -75,8 +75,9 @@ def test_refuses(identity, cpu, message):
 def test_refuses_what_is_for_another_board(identity):
     assert "needs spacemit-x60" in run(QEMU, "-cpu", "spacemit-x100,migrate-on-trap=on",
                                        identity, status=1).stderr
-    assert "needs a SpacemiT" in run(SYSTEM_QEMU, "-M", "virt", "-display", "none", "-cpu",
-                                     "max,mixed-cores=on", status=1, timeout=20).stderr
+    assert "needs a SpacemiT" in run(
+        SYSTEM_QEMU, "-M", "virt", "-display", "none", "-cpu", "max,mixed-cores=on",
+        status=1, timeout=20).stderr
 
 
 def test_starts_on_no_more_harts_than_the_host_has_cpus(tmp_path):

@@ -104,8 +104,8 @@ def test_the_tcm_library(tree, tmp_path):
     shutil.copy(PRODUCTS, tmp_path)
     *_, changed = without_checkout(
         tree / "bin/qemu-riscv64", "-cpu", "spacemit-x60", "-E",
-        f"LD_LIBRARY_PATH={tree}/lib/qemu-ime/riscv64", PRODUCTS.name, "check", "q4_0", "256",
-        "512", "4", cwd=tmp_path).stdout.split()
+        f"LD_LIBRARY_PATH={tree}/lib/qemu-ime/riscv64", PRODUCTS.name, "check",
+        "q4_0", "256", "512", "4", cwd=tmp_path).stdout.split()
     assert int(changed) > 256
 
 

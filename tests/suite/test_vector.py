@@ -16,7 +16,8 @@ CRYPTO = "zvbc=on,zvkg=on,zvkned=on,zvknhb=on,zvksed=on,zvksh=on"
 
 @pytest.fixture(scope="module")
 def program(tmp_path_factory):
-    return functools.cache(functools.partial(user_test, tmp_path_factory.mktemp("user")))
+    folder = tmp_path_factory.mktemp("user")
+    return functools.cache(functools.partial(user_test, folder))
 
 
 @pytest.fixture(scope="module")
@@ -103,8 +104,8 @@ def test_plugins_see_the_same_memory_accesses(random_rvv, plugin):
 def test_a_plugin_changes_no_result(random_rvv, plugin):
     """Not past a file's end, where QEMU's slow load may align the address."""
     assert (random_rvv("max,vlen=256", 200, mode=["stock"]).stdout
-            == random_rvv("max,vlen=256", 200, "-plugin", f"{plugin('mem')},callback=on",
-                          mode=["stock"]).stdout)
+            == random_rvv("max,vlen=256", 200, "-plugin",
+                          f"{plugin('mem')},callback=on", mode=["stock"]).stdout)
 
 
 def test_a_plugin_does_not_trim_loads(program, plugin):
@@ -116,7 +117,8 @@ def test_a_plugin_does_not_trim_loads(program, plugin):
 @pytest.mark.parametrize("name, options", [
     ("mem", ",callback=on,print-accesses=off"), ("inline", ""), ("profile", "")])
 def test_no_instruction_overflows_a_block(program, plugin, cpu, name, options):
-    library = BUILD / "lib/qemu-ime/libprofile.so" if name == "profile" else plugin(name)
+    profiler = BUILD / "lib/qemu-ime/libprofile.so"
+    library = profiler if name == "profile" else plugin(name)
     words = run(QEMU, "-cpu", cpu, "-plugin", f"{library}{options}",
                 program("smt-every-opcode")).stdout.split()
     assert "vs8r.v" in mnemonics(words[1:])
@@ -149,14 +151,16 @@ def sweep():
 def test_the_description_agrees_with_llvm(tmp_path):
     words = sweep()
     assert mnemonics([f"{word:x}" for word in words]) == [
-        name if name.startswith("v") else "-" for name in llvm_mnemonics(tmp_path, words)]
+        name if name.startswith("v") else "-"
+        for name in llvm_mnemonics(tmp_path, words)]
 
 
 # What docs/performance.md lists as having no kernel.
 SLOW = re.compile(r"vclmul|vaes|vsha2|vsm[34]|vghsh|vgmul")
 
 
-@pytest.mark.parametrize("cpu", ["max,vlen=128", "max,vlen=256", f"max,vlen=1024,{ONES}"])
+@pytest.mark.parametrize("cpu", ["max,vlen=128", "max,vlen=256",
+                                 f"max,vlen=1024,{ONES}"])
 def test_every_opcode_takes_the_fast_path(program, cpu):
     done = run(QEMU, "-cpu", f"{cpu},{CRYPTO}", "-d", "trace:riscv_vector_slow_path",
                program("smt-every-opcode"))
@@ -182,5 +186,6 @@ def test_scalar_floating_point_takes_the_fast_path(tmp_path):
         "fsflagsi 1; li t0, 3; fcvt.h.w fa1, t0; fcvt.s.w fa2, t0; fcvt.d.w fa3, t0;"
         "{';'.join(forms)}; fadd.s fa0, fa2, fa2, rup" ::: "t0"); }}""",
                    "-march=rv64gcv_zfh")
-    log = run(QEMU, "-cpu", "spacemit-a60", "-d", "trace:riscv_vector_slow_path", scalar)
+    log = run(QEMU, "-cpu", "spacemit-a60", "-d", "trace:riscv_vector_slow_path",
+              scalar)
     assert re.findall(r"slow_path \S+ (\S+)", log.stderr) == ["fadd.s"]
