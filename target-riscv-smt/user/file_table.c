@@ -288,6 +288,7 @@ static GHashTable *table(CPURISCVState *env)
 {
     static gsize made;
 
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): it is GLib's macro. */
     if (g_once_init_enter(&made)) {
         add_all(env_archcpu(env));
         g_once_init_leave(&made, 1);

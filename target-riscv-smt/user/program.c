@@ -113,10 +113,12 @@ abi_long find_program(Program *program, int dirfd, const char *name, int flags,
             ? g_strdup(name)
             : g_strdup_printf("/dev/fd/%d%s%s", dirfd, *name ? "/" : "", name);
     program->arguments = g_ptr_array_new_with_free_func(g_free);
-    do {
-        g_ptr_array_add(program->arguments,
-                        g_strdup(*arguments ? *arguments : ""));
-    } while (*arguments && *++arguments);
+    for (int i = 0; arguments[i]; i++) {
+        g_ptr_array_add(program->arguments, g_strdup(arguments[i]));
+    }
+    if (!arguments[0]) {
+        g_ptr_array_add(program->arguments, g_strdup(""));
+    }
 
     for (int scripts = 0; scripts <= MAX_SCRIPTS; scripts++) {
         union {

@@ -40,6 +40,7 @@ QEMU_BUILD_BUG_ON(RVV_INVALID != (int)float_flag_invalid ||
 /* The flags are a bit-field, which has no offset to check at compile time. */
 static inline void rvv_check_flags_offset(void)
 {
+    /* NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization) */
     float_status status = {};
 
     set_float_exception_flags(RVV_INVALID | RVV_INEXACT, &status);

@@ -55,8 +55,8 @@ typedef struct {
 
 #define ARGUMENTS_3                                                            \
     dh_typemask(i64, 1) | dh_typemask(i64, 2) | dh_typemask(i64, 3)
-#define ARGUMENTS_4 ARGUMENTS_3 | dh_typemask(i64, 4)
-#define ARGUMENTS_6 ARGUMENTS_4 | dh_typemask(i64, 5) | dh_typemask(i64, 6)
+#define ARGUMENTS_4 (ARGUMENTS_3 | dh_typemask(i64, 4))
+#define ARGUMENTS_6 (ARGUMENTS_4 | dh_typemask(i64, 5) | dh_typemask(i64, 6))
 
 #define SIGNATURE(NAME, RESULT, COUNT, FLAGS)                                  \
     static Signature NAME##_signature = {                                      \

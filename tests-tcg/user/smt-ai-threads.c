@@ -69,10 +69,10 @@ static void *is_ai_thread(void *unused)
 static void check_moving_itself(void)
 {
     struct iovec pieces[] = { { "0", 1 }, { "\n", 1 } };
+    int gate = open("/proc/set_ai_thread", O_WRONLY);
     pthread_t thread;
 
-    CHECK(writev(dup(open("/proc/set_ai_thread", O_WRONLY)), pieces, 2) == 2,
-          "%m");
+    CHECK(gate >= 0 && writev(dup(gate), pieces, 2) == 2, "%m");
     CHECK(affinity() == AI_HARTS, "%#lx", affinity());
     expect_core(true);
     CHECK(pin(0x300) == 0 && write_to_gate("0") == 0 && affinity() == 0x300,

@@ -31,7 +31,7 @@ static void on_fault(int number, siginfo_t *info, void *context)
         int got = sigsetjmp(escape, 1);                                        \
                                                                                \
         if (!got) {                                                            \
-            __asm__ volatile(code : : "r"(address) : "memory");                \
+            __asm__ volatile("" code : : "r"(address) : "memory");             \
         }                                                                      \
         CHECK(got == (number) && fault == (address), "signal %d at %p", got,   \
               fault);                                                          \

@@ -42,7 +42,7 @@ static void check_ways_to_a_file(const char *text)
     char links[] = "/tmp/smt-files-XXXXXX";
     int root = open("/", O_RDONLY | O_DIRECTORY);
     int cpu0 = open(CPUS "/cpu0/", O_PATH | O_DIRECTORY);
-    int own = open(mkdtemp(links), O_RDONLY);
+    int own = mkdtemp(links) ? open(links, O_RDONLY) : -1;
     char folder[PATH_MAX];
 
     expect_text(AT_FDCWD, CPUS "/online", text);
@@ -52,7 +52,7 @@ static void check_ways_to_a_file(const char *text)
     expect_text(AT_FDCWD, "/proc/self/root" CPUS "/online", text);
     expect_text(root, "sys/devices/system/cpu/online", text);
     expect_text(dup(cpu0), "../online", text);
-    CHECK(symlinkat(CPUS "/cpu7", own, "link") == 0, "%m");
+    CHECK(own >= 0 && symlinkat(CPUS "/cpu7", own, "link") == 0, "%m");
     expect_text(own, "link/../online", text);
     CHECK(unlinkat(own, "link", 0) == 0 && rmdir(links) == 0, "%m");
     CHECK(faccessat(cpu0, "../../../../../proc/self/stat", R_OK, 0) == 0,

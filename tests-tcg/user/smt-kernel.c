@@ -22,7 +22,7 @@ enum { V_OFF = 1, V_ON = 2, V_NEXT_SHIFT = 2, V_INHERIT = 16 };
 
 #define SIGNAL_OF(code)                                                        \
     (STATUS_OF(signal(SIGILL, _exit);                                          \
-               __asm__ volatile(code : : "r"(block) : "t0", "memory")) >>      \
+               __asm__ volatile("" code : : "r"(block) : "t0", "memory")) >>   \
      8)
 
 static char block[64] __attribute__((aligned(64)));
@@ -48,6 +48,7 @@ static void *reserve(void *hint, size_t size)
                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 }
 
+/* NOLINTBEGIN(performance-no-int-to-ptr): addresses are the subject. */
 static void check_addresses(void)
 {
     void *places[] = { &places,
@@ -87,6 +88,7 @@ static void *in_vdso(const char *name)
     }
     CHECK(false, "the vDSO lacks %s", name);
 }
+/* NOLINTEND(performance-no-int-to-ptr) */
 
 #define KEEPS_VECTORS(call)                                                    \
     ({                                                                         \

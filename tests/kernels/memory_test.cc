@@ -104,6 +104,7 @@ bool TransferAgrees(RvvTransferForm form, Layout layout, bool masked,
                stop = rvv_transfer_kernel(&form)(&transfer, 0);
              },
              [&](uint8_t* vd, uint8_t* end) {
+               // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): in a lambda.
                for (size_t n = 0; n < vl * form.fields; ++n) {
                  const size_t i = n / form.fields;
                  const size_t field = n % form.fields;

@@ -65,6 +65,11 @@ def host_commands():
             if "-fsanitize" not in entry["command"]:
                 commands.setdefault(file.resolve(), []).append(
                     (entry["directory"], arguments))
+    # The kernels' tests are compiled as the kernels are, by rules of their own.
+    [(folder, like)] = commands[ROOT / "target-riscv-smt/tiles/tiles.cc"]
+    for file in tracked("tests/kernels/*.cc"):
+        commands.setdefault(file, [(folder, [
+            *NO_ANALYSER, file, *like[like.index("--"):], f"-I{ROOT}/tests-tcg"])])
     return commands
 
 
@@ -72,7 +77,8 @@ def guest_commands(file):
     targets = [ARM_FLAGS] if "fdot" in str(file.relative_to(ROOT)) else [RISCV]
     if "__aarch64__" in file.read_text():
         targets = [ARM_FLAGS, RISCV]
-    return [(ROOT, [file, "--", *flags, "-D_GNU_SOURCE", "-Itests-tcg"])
+    return [(ROOT, [file, "--", *flags, "-D_GNU_SOURCE", "-I.", "-Itests-tcg",
+                    "-isystem", BUILD / "deps/ggml/src/ggml-cpu/spacemit"])
             for flags in targets]
 
 

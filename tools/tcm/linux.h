@@ -57,6 +57,7 @@ inline long Ioctl(int fd, unsigned request, void* data) {
 
 inline uint64_t InodeOf(int fd) {
   uint64_t status[16];
+  status[1] = 0;
   return Call(kFstat, fd, status) < 0 ? 0 : status[1];
 }
 
