@@ -51,6 +51,7 @@ static void check_ways_to_a_file(const char *text)
     expect_text(AT_FDCWD, "/sys/bus/cpu/devices/cpu5/../online", text);
     expect_text(AT_FDCWD, "/proc/self/root" CPUS "/online", text);
     expect_text(root, "sys/devices/system/cpu/online", text);
+    CHECK(cpu0 >= 0, "%m");
     expect_text(dup(cpu0), "../online", text);
     CHECK(own >= 0 && symlinkat(CPUS "/cpu7", own, "link") == 0, "%m");
     expect_text(own, "link/../online", text);
