@@ -12,8 +12,9 @@ HWY_BEFORE_NAMESPACE();
 namespace rvv::HWY_NAMESPACE {
 namespace {
 
-// A NaN may raise the invalid flag. Once that is set, it is like any value.
-template <size_t kWidth, class Format, bool kHasScalar, class Op>
+// A NaN raises the invalid flag, unless both it and the comparison are quiet.
+// Once that is set, it is like any value.
+template <size_t kWidth, class Format, bool kHasScalar, bool kQuiet, class Op>
 uint64_t FloatCompare(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
                       const void* mask, uint64_t control) {
   const Tag<typename Format::Host, kWidth> df;
@@ -21,17 +22,22 @@ uint64_t FloatCompare(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
       df, {vd, vl, mask, control}, [&](Chunk& chunk) SIMD_LAMBDA {
         const auto a = LoadFloats<Format>(df, vs2, chunk);
         const auto b = LoadFloats<Format, kHasScalar>(df, src1, chunk);
-        chunk.refused = (control & RVV_INVALID) == 0 &&
-                        !AllActive(df, hn::Not(hn::IsEitherNaN(a, b)), chunk);
+        if (HWY_UNLIKELY(
+                (control & RVV_INVALID) == 0 &&
+                !AllActive(df, hn::Not(hn::IsEitherNaN(a, b)), chunk))) {
+          chunk.refused = !kQuiet || !MayPassNans<Format, kHasScalar>(
+                                         df, vs2, src1, control, chunk);
+        }
         return Op()(a, b, chunk);
       });
 }
 
-template <size_t kWidth, class Op>
+template <size_t kWidth, bool kQuiet = false, class Op>
 RvvCall Floats(const RvvForm& form, Op /*op*/) {
   return WithFormat(form.sew_bytes, form.altfmt, [&]<class Format>(Format) {
-    return MayStop(HasScalar(form) ? FloatCompare<kWidth, Format, true, Op>
-                                   : FloatCompare<kWidth, Format, false, Op>);
+    return MayStop(HasScalar(form)
+                       ? FloatCompare<kWidth, Format, true, kQuiet, Op>
+                       : FloatCompare<kWidth, Format, false, kQuiet, Op>);
   });
 }
 
@@ -82,13 +88,13 @@ RvvCall Choose(const RvvForm& form) {
     case RVV_VMSGT:
       return Integers<kWidth, S, kScalar>(form, greater);
     case RVV_VMFEQ:
-      return Floats<kWidth>(form, equal);
+      return Floats<kWidth, true>(form, equal);
     case RVV_VMFLE:
       return Floats<kWidth>(form, at_most);
     case RVV_VMFLT:
       return Floats<kWidth>(form, less);
     case RVV_VMFNE:
-      return Floats<kWidth>(form, unequal);
+      return Floats<kWidth, true>(form, unequal);
     case RVV_VMFGT:
       return Floats<kWidth>(form, greater);
     case RVV_VMFGE:

@@ -24,7 +24,8 @@ struct ToOdd : FloatOp {
     const V size = hn::Abs(a);
     const auto normal = hn::And(hn::Gt(size, hn::Set(df, Format::kLeastNormal)),
                                 hn::Le(size, hn::Set(df, Format::kGreatest)));
-    chunk.refused |= !AllActive(df, hn::Or(normal, IsZero(a)), chunk);
+    chunk.refused |=
+        !AllActive(df, hn::Or(normal, hn::Or(IsZero(a), hn::IsNaN(a))), chunk);
     const auto bits = hn::BitCast(du, a);
     const auto below = hn::Set(du, kLast - 1);
     const auto sticky = hn::Add(hn::And(bits, below), below);
@@ -65,26 +66,37 @@ uint64_t ToInteger(void* vd, const void* vs2, uint64_t /*src1*/, uint64_t vl,
   constexpr auto kBeyond =
       static_cast<Host>((hwy::LimitsMax<T>() >> 1) + 1) * 2;
   const Tag<Host, kWidth> df;
-  const hn::RebindToSigned<decltype(df)> di;
   const hn::RebindToUnsigned<decltype(df)> du;
+  const hn::Rebind<
+      std::conditional_t<sizeof(T) == sizeof(Host), T, hwy::MakeSigned<Host>>,
+      decltype(df)>
+      converted;
 
   return ForEachFloatVector<kWidth, Bits>(
       df, {vd, vl, mask, control}, [&](Chunk& chunk) SIMD_LAMBDA {
         const auto a = LoadFloats<Format>(df, vs2, chunk);
         const auto whole = RoundToWhole(df, a, control >> RVV_PARAMETER_SHIFT);
-        auto safe = hn::And(hn::Ge(whole, hn::Set(df, kLeast)),
-                            hn::Lt(whole, hn::Set(df, kBeyond)));
+        const auto fits = hn::And(hn::Ge(whole, hn::Set(df, kLeast)),
+                                  hn::Lt(whole, hn::Set(df, kBeyond)));
+        // A value that saturates is invalid, and not inexact.
         if ((control & RVV_INEXACT) == 0) {
-          safe = hn::And(safe, hn::Eq(whole, a));
+          chunk.refused |=
+              !AllActive(df, hn::Or(hn::Not(fits), hn::Eq(whole, a)), chunk);
         }
-        chunk.refused |= !AllActive(df, safe, chunk);
-
+        auto result = hn::BitCast(du, hn::ConvertTo(converted, whole));
+        if (HWY_UNLIKELY(!AllActive(df, fits, chunk))) {
+          chunk.refused |= (control & RVV_INVALID) == 0;
+          // A NaN gives the greatest.
+          const auto limit = hn::IfThenElse(
+              hn::RebindMask(du, hn::Lt(whole, hn::Zero(df))),
+              hn::Set(du, static_cast<Bits>(hwy::LimitsMin<T>())),
+              hn::Set(du, hwy::LimitsMax<T>()));
+          result = hn::IfThenElse(hn::RebindMask(du, fits), result, limit);
+        }
         if constexpr (sizeof(T) < sizeof(Host)) {
-          return hn::TruncateTo(hn::Rebind<Bits, decltype(df)>(),
-                                hn::BitCast(du, hn::ConvertTo(di, whole)));
+          return hn::TruncateTo(hn::Rebind<Bits, decltype(df)>(), result);
         } else {
-          return hn::BitCast(
-              du, hn::ConvertTo(hn::Rebind<T, decltype(df)>(), whole));
+          return result;
         }
       });
 }

@@ -72,6 +72,11 @@ struct B16 : Bf16 {
 template <class Format>
 using Wider = std::conditional_t<sizeof(typename Format::Bits) == 2, F32, F64>;
 
+template <class Format>
+constexpr Format::Bits kInfinityBits =
+    hwy::LimitsMax<typename Format::Bits>() / 2 >> Format::kFractionBits
+                                                       << Format::kFractionBits;
+
 // Returns choose(Format()) for the format of `bytes`, if kBytes has that bit.
 template <unsigned kBytes = 2 | 4 | 8, class F>
 RvvCall WithFormat(unsigned bytes, bool bf16, const F& choose) {
@@ -110,6 +115,39 @@ HWY_INLINE bool AllActive(DF df, hn::Mask<DF> mask, const Chunk& chunk) {
   return (~ToBits(df, mask) & chunk.active & LowBits(kLanes<DF>)) == 0;
 }
 
+// Whether no active element is a signalling NaN. Widening would hide one.
+template <class Format, bool kHasScalar = false, class DF>
+HWY_INLINE bool IsQuiet(DF /*df*/, uint64_t source, const Chunk& chunk) {
+  if constexpr (requires { Format::kFractionBits; }) {
+    using T = hwy::MakeSigned<typename Format::Bits>;
+    constexpr T kInfinity = kInfinityBits<Format>;
+    constexpr T kLeastQuiet = kInfinity + (T{1} << (Format::kFractionBits - 1));
+    const hn::Rebind<T, DF> d;
+    const auto size = hn::AndNot(
+        hn::SignBit(d), LoadSource1<kHasScalar>(d, source, chunk.first));
+    return AllActive(d,
+                     hn::Or(hn::Le(size, hn::Set(d, kInfinity)),
+                            hn::Ge(size, hn::Set(d, kLeastQuiet))),
+                     chunk);
+  } else {
+    return true;
+  }
+}
+
+template <class Format, class DF>
+HWY_INLINE bool IsQuiet(DF df, const void* source, const Chunk& chunk) {
+  return IsQuiet<Format>(df, reinterpret_cast<uintptr_t>(source), chunk);
+}
+
+// For an instruction that finds only signalling NaNs invalid.
+template <class Format, bool kHasScalar, class DF>
+HWY_INLINE bool MayPassNans(DF df, const void* vs2, uint64_t src1,
+                            uint64_t flags, const Chunk& chunk) {
+  return (flags & RVV_INVALID) != 0 ||
+         (IsQuiet<Format>(df, vs2, chunk) &&
+          IsQuiet<Format, kHasScalar>(df, src1, chunk));
+}
+
 // Error-free transformations. Each comparison with a NaN is false, so nothing
 // is called exact once an infinity is involved.
 
@@ -140,6 +178,12 @@ struct FloatOp {
   template <class V>
   static HWY_INLINE auto DividesByZero(V /*a*/, V /*b*/) {
     return hn::MaskFalse(hn::DFromV<V>());
+  }
+
+  // The lanes where an operand's NaN gives the result, with no flag if quiet.
+  template <class V>
+  static HWY_INLINE auto PassesNanOn(V a, V b, V /*c*/) {
+    return hn::IsEitherNaN(a, b);
   }
 };
 
@@ -216,12 +260,18 @@ HWY_INLINE bool IsOrdinary(DF df, hn::Vec<DF> result, const Chunk& chunk) {
 
 // Returns Op's result, unrounded if Format is narrower than DF's lanes. Unless
 // kCareful, it needs the inexact flag set and refuses all but ordinary results.
-template <class Format, class Op, bool kCareful, class DF, class V>
-HWY_INLINE V Evaluate(DF df, V a, V b, V c, uint64_t flags, Chunk& chunk) {
+// all_quiet() is IsQuiet() of each operand.
+template <class Format, class Op, bool kCareful, class DF, class V, class F>
+HWY_INLINE V Evaluate(DF df, V a, V b, V c, uint64_t flags, Chunk& chunk,
+                      const F& all_quiet) {
   const V result = Op::template Apply<Format>(a, b, c, chunk);
   if constexpr (kCareful) {
-    chunk.refused |= !AllActive(
-        df, RaisesNothingNew<Format, Op>(df, a, b, c, result, flags), chunk);
+    const auto safe = RaisesNothingNew<Format, Op>(df, a, b, c, result, flags);
+    if (!AllActive(df, safe, chunk)) {
+      chunk.refused |=
+          !AllActive(df, hn::Or(safe, Op::PassesNanOn(a, b, c)), chunk) ||
+          !all_quiet();
+    }
     return CanonicalNans(df, result);
   } else {
     chunk.refused |= !IsOrdinary<Format, Op>(df, result, chunk);
@@ -252,8 +302,14 @@ struct FloatKernel {
     if constexpr (Op::kReadsVd) {
       c = LoadFloats<FD>(DF(), vd, chunk);
     }
-    return FD::Narrow(DF(),
-                      Evaluate<FD, Op, kCareful>(DF(), a, b, c, flags, chunk));
+    const auto all_quiet = [&]() SIMD_LAMBDA {
+      return IsQuiet<FA>(DF(), vs2, chunk) &&
+             (Op::kUnary || (has_scalar ? IsQuiet<FB, true>(DF(), src1, chunk)
+                                        : IsQuiet<FB>(DF(), src1, chunk))) &&
+             (!Op::kReadsVd || IsQuiet<FD>(DF(), vd, chunk));
+    };
+    return FD::Narrow(DF(), Evaluate<FD, Op, kCareful>(DF(), a, b, c, flags,
+                                                       chunk, all_quiet));
   }
 
   static HWY_NOINLINE uint64_t Careful(void* vd, const void* vs2, uint64_t src1,

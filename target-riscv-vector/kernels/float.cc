@@ -23,9 +23,16 @@ uint64_t ExactKernel(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
         if constexpr (!Op::kUnary) {
           b = LoadFloats<Format, kHasScalar>(df, src1, chunk);
         }
-        chunk.refused |=
-            !AllActive(df, Op::template Takes<Format>(a, b), chunk);
-        return Format::Narrow(df, Op::Apply(a, b));
+        if (HWY_LIKELY(
+                AllActive(df, Op::template Takes<Format>(a, b), chunk))) {
+          return Format::Narrow(df, Op::Apply(a, b));
+        }
+        // In a minimum or maximum, the other operand stands in for a NaN.
+        chunk.refused = Op::kUnary || !MayPassNans<Format, kHasScalar>(
+                                          df, vs2, src1, control, chunk);
+        const auto number = Op::Apply(hn::IfThenElse(hn::IsNaN(a), b, a),
+                                      hn::IfThenElse(hn::IsNaN(b), a, b));
+        return Format::Narrow(df, CanonicalNans(df, number));
       });
 }
 
@@ -81,7 +88,7 @@ uint64_t Classify(void* vd, const void* vs2, uint64_t /*src1*/, uint64_t vl,
                   const void* mask, uint64_t control) {
   using Bits = Format::Bits;
   constexpr Bits kNormal = Bits{1} << Format::kFractionBits;
-  constexpr Bits kInfinity = hwy::LimitsMax<Bits>() / 2 - (kNormal - 1);
+  constexpr Bits kInfinity = kInfinityBits<Format>;
   const Tag<Bits, kWidth> d;
   return ForEachVector(
       d, {vd, vl, mask, control}, [&](Chunk& chunk) SIMD_LAMBDA {

@@ -89,6 +89,15 @@ struct Fused : FloatOp {
     return kNegateAddend ? hn::Neg(addend) : addend;
   }
 
+  // Infinity times zero is invalid, even beside a quiet NaN.
+  template <class V>
+  static HWY_INLINE auto PassesNanOn(V a, V b, V c) {
+    const V factor = Factor(a, c);
+    const auto invalid = hn::Or(hn::And(hn::IsInf(factor), IsZero(b)),
+                                hn::And(IsZero(factor), hn::IsInf(b)));
+    return hn::AndNot(invalid, hn::Or(hn::IsEitherNaN(a, b), hn::IsNaN(c)));
+  }
+
   template <class Format, class V>
   static HWY_INLINE V Apply(V a, V b, V c, Chunk& chunk) {
     if constexpr (sizeof(typename Format::Bits) > 2) {
@@ -96,8 +105,10 @@ struct Fused : FloatOp {
     } else {
       // An FP16 product is always exact in binary32; a BF16 one only in range.
       if constexpr (std::is_same_v<Format, B16>) {
-        chunk.refused |=
-            !AllActive(hn::DFromV<V>(), IsExactProduct(Factor(a, c), b), chunk);
+        chunk.refused |= !AllActive(
+            hn::DFromV<V>(),
+            hn::Or(IsExactProduct(Factor(a, c), b), PassesNanOn(a, b, c)),
+            chunk);
       }
       return SumRoundedToOdd(hn::Mul(Factor(a, c), b), Addend(a, c));
     }

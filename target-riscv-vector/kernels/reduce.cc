@@ -82,8 +82,7 @@ template <size_t kWidth, class Format, class Op>
 uint64_t FloatExtreme(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
                       const void* mask, uint64_t /*control*/) {
   using T = hwy::MakeSigned<typename Format::Bits>;
-  constexpr T kInfinity =
-      hwy::LimitsMax<T>() - ((T{1} << Format::kFractionBits) - 1);
+  constexpr T kInfinity = kInfinityBits<Format>;
   const Tag<T, kWidth> d;
   const auto key = [&](T bits) SIMD_LAMBDA {
     return hn::GetLane(OrderKey(hn::Set(d, bits)));

@@ -38,8 +38,13 @@ HWY_NOINLINE uint64_t Scalar(uint64_t rs1, uint64_t rs2, uint64_t rs3,
   if (HWY_UNLIKELY((rs1 & rs2 & rs3 & kBox<FA>) != kBox<FA>)) {
     return RVV_REFUSED;
   }
-  const auto result = Evaluate<FD, Op, kCareful>(df, load(rs1), load(rs2),
-                                                 load(rs3), flags, chunk);
+  const auto all_quiet = [&]() SIMD_LAMBDA {
+    return IsQuiet<FA, true>(df, rs1, chunk) &&
+           IsQuiet<FA, true>(df, rs2, chunk) &&
+           IsQuiet<FA, true>(df, rs3, chunk);
+  };
+  const auto result = Evaluate<FD, Op, kCareful>(
+      df, load(rs1), load(rs2), load(rs3), flags, chunk, all_quiet);
   if (HWY_LIKELY(!chunk.refused && (kCareful || (flags & RVV_INEXACT) != 0))) {
     return kBox<FD> | hn::GetLane(FD::Narrow(df, result));
   }

@@ -7,7 +7,7 @@ import re
 import struct
 
 import pytest
-from support import BUILD, QEMU, guest, host_targets, run, user_test
+from support import BUILD, QEMU, TESTS, guest, host_targets, run, user_test
 
 STOCK = BUILD / "stock/qemu-riscv64"
 ONES = "rvv_ta_all_1s=on,rvv_ma_all_1s=on"
@@ -170,6 +170,31 @@ def test_every_opcode_takes_the_fast_path(program, cpu):
     every = set(mnemonics([f"{word:x}" for word in sweep()]))
     assert every - ran <= {"-", "vsetvl", "vsetvli", "vsetivli"}
     assert slow == set(filter(SLOW.match, every))
+
+
+@pytest.mark.parametrize("vlen", [128, 512])
+def test_special_values_as_on_stock_qemu(tmp_path, vlen):
+    source = TESTS / "user/smt-special-values.c"
+    command = ["-cpu", f"max,vlen={vlen}",
+               guest(tmp_path, source, "-march=rv64gcv_zfh")]
+    expected = run(STOCK, *command).stdout.splitlines()
+    assert len(expected) > 60
+    for target in host_targets():
+        done = run(QEMU, *command, env={"IME_HOST_SIMD": target})
+        assert done.stdout.splitlines() == expected, target
+
+
+@pytest.mark.parametrize("sew", [16, 32, 64])
+def test_quiet_nans_and_saturation_take_the_fast_path(tmp_path, sew):
+    """All ones are a quiet NaN. Only the first conversion has a flag to raise."""
+    forms = [f"{name}.vv v2, v4, v6" for name in (
+        "vfadd", "vfmul", "vfdiv", "vfmacc", "vfnmsub", "vfmin", "vfmax", "vmfeq")]
+    forms += ["vfsqrt.v v2, v4", "vfcvt.x.f.v v2, v4", "vfcvt.xu.f.v v2, v4"]
+    nans = guest(tmp_path, f"""int main(void) {{ __asm__ volatile(
+        "vsetvli t0, zero, e{sew}, m1, ta, ma; vmv.v.i v4, -1; vmv.v.i v6, 0;"
+        "fsflagsi 0; {';'.join(forms)}" ::: "t0"); }}""", "-march=rv64gcv_zfh")
+    log = run(QEMU, "-cpu", "spacemit-a100", "-d", "trace:riscv_vector_slow_path", nans)
+    assert re.findall(r"slow_path \S+ (\S+)", log.stderr) == ["vfcvt.x.f.v"]
 
 
 def test_scalar_floating_point_takes_the_fast_path(tmp_path):
