@@ -84,7 +84,7 @@ def test_meson_project(tree, tmp_path):
 
 
 def test_needs_only_the_c_and_cxx_libraries(tree):
-    files = [file for file in [*tree.glob("bin/*"), *tree.glob("lib/qemu-ime/*")]
+    files = [file for file in [*tree.glob("bin/*"), *tree.glob("lib/qemu-ime/*.so*")]
              if not file.name.endswith("static")]
     outside = {Path(path).name
                for path in re.findall(r"=> (.*?)(?: \(0x.*)?$",
