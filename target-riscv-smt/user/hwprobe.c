@@ -58,7 +58,8 @@ static uint64_t value_of(const Call *call, int64_t key, uint32_t harts)
 {
     const SpacemitBoard *board = board_of(call->env);
     const SpacemitCore *core = spacemit_core_of(board, ctz32(harts));
-    bool is_mixed = core != spacemit_core_of(board, 31 - clz32(harts));
+    bool is_mixed = spacemit_has_classes(board) && harts & board->ai_harts &&
+                    harts & ~board->ai_harts;
 
     switch (key) {
     case KEY_MARCHID:

@@ -21,6 +21,7 @@ static void expect_text(int folder, const char *path, const char *text)
     struct statx extended;
     int fd = openat(folder, path, O_RDONLY);
 
+    CHECK(fd >= 0, "%s: %m", path);
     CHECK(strcmp(read_at(folder, path), text) == 0, "%s is %s", path,
           read_at(folder, path));
     CHECK(faccessat(folder, path, R_OK, 0) == 0 &&
@@ -43,17 +44,18 @@ static void check_ways_to_a_file(const char *text)
     int root = open("/", O_RDONLY | O_DIRECTORY);
     int cpu0 = open(CPUS "/cpu0/", O_PATH | O_DIRECTORY);
     int own = mkdtemp(links) ? open(links, O_RDONLY) : -1;
+    int copy = cpu0 < 0 ? -1 : dup(cpu0);
     char folder[PATH_MAX];
 
+    CHECK(root >= 0 && cpu0 >= 0 && own >= 0 && copy >= 0, "%m");
     expect_text(AT_FDCWD, CPUS "/online", text);
     expect_text(AT_FDCWD,
                 "//sys/./devices//system/../system/cpu/cpu3/../online", text);
     expect_text(AT_FDCWD, "/sys/bus/cpu/devices/cpu5/../online", text);
     expect_text(AT_FDCWD, "/proc/self/root" CPUS "/online", text);
     expect_text(root, "sys/devices/system/cpu/online", text);
-    CHECK(cpu0 >= 0, "%m");
-    expect_text(dup(cpu0), "../online", text);
-    CHECK(own >= 0 && symlinkat(CPUS "/cpu7", own, "link") == 0, "%m");
+    expect_text(copy, "../online", text);
+    CHECK(symlinkat(CPUS "/cpu7", own, "link") == 0, "%m");
     expect_text(own, "link/../online", text);
     CHECK(unlinkat(own, "link", 0) == 0 && rmdir(links) == 0, "%m");
     CHECK(faccessat(cpu0, "../../../../../proc/self/stat", R_OK, 0) == 0,
