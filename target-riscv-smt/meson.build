@@ -23,6 +23,7 @@ riscv_user_ss = ss.source_set()
 riscv_user_ss.add(when: 'CONFIG_LINUX_USER', if_true: files(
   meson.project_source_root() / 'target/riscv/symbols/descriptors.c',
   meson.project_source_root() / 'target/riscv/symbols/symbols.c',
+  meson.project_source_root() / 'target/riscv/symbols/static_libelf.c',
   'user/exec.c',
   'user/file_calls.c',
   'user/file_table.c',
