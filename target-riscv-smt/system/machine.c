@@ -20,6 +20,19 @@ static void set_property(void *fdt, const char *node, const char *name,
     qemu_fdt_setprop(fdt, node, name, value, size);
 }
 
+/*
+ * OpenSBI would boot on whichever hart comes first, and Linux calls that one
+ * CPU 0. Programs take a CPU's number for its hart's.
+ */
+static void boot_on_hart_0(void *fdt)
+{
+    static const char node[] = "/chosen/opensbi-config";
+
+    qemu_fdt_add_path(fdt, node);
+    qemu_fdt_setprop_string(fdt, node, "compatible", "opensbi,config");
+    qemu_fdt_setprop_phandle(fdt, node, "cold-boot-harts", "/cpus/cpu@0");
+}
+
 void spacemit_write_fdt(RISCVCPU *cpu, void *fdt)
 {
     /* The machine counts its own up from 1, and libfdt's start at 0x8000. */
@@ -35,5 +48,8 @@ void spacemit_write_fdt(RISCVCPU *cpu, void *fdt)
         spacemit_describe_hart(cfg->spacemit_core, hart, is_ai,
                                FIRST_PHANDLE + hart / SPACEMIT_CLUSTER_HARTS,
                                set_property, fdt);
+        if (hart == 0) {
+            boot_on_hart_0(fdt);
+        }
     }
 }

@@ -60,10 +60,10 @@ def guest(folder, source, *flags, name="guest", link="-static", first=()):
 
 
 def user_test(folder, name):
-    """Compile one of the programs in user/."""
-    return guest(folder, TESTS / f"user/{name}.c", "-O2", TESTS / "user/hart.c",
-                 TESTS / "user/accesses.c", *TESTS.glob("user/rvv-*.c"),
-                 *TESTS.glob("model/*.c"), "-lm",
+    """Compile a program in user/. On stock QEMU its handlers must use no vectors."""
+    return guest(folder, TESTS / f"user/{name}.c", "-O2", "-fno-tree-vectorize",
+                 TESTS / "user/hart.c", TESTS / "user/accesses.c",
+                 *TESTS.glob("user/rvv-*.c"), *TESTS.glob("model/*.c"), "-lm",
                  name=name)
 
 
