@@ -55,7 +55,7 @@ simd_sources = files(
 vector_sources = []
 foreach name : [
   'float', 'integer', 'fixed_point', 'widening', 'convert', 'compare', 'reduce',
-  'permute', 'memory', 'scalar', 'mask', 'kernels',
+  'permute', 'copy', 'memory', 'scalar', 'crypto', 'mask', 'kernels',
 ]
   vector_sources += files('target-riscv-vector/kernels' / name + '.cc')
 endforeach
@@ -70,8 +70,9 @@ vector_kernels = static_library(
   cpp_args: vector_args,
   gnu_symbol_visibility: 'hidden',
 )
-other_kernel_sources = simd_sources + description_sources + files(
-  'target-riscv-smt/tiles/tiles.cc', 'target-arm-fdot/host/kernels.cc',
+tile_sources = files('target-riscv-smt/tiles/tiles.cc')
+other_kernel_sources = simd_sources + description_sources + tile_sources + files(
+  'target-arm-fdot/host/kernels.cc',
 )
 kernels = static_library(
   'kernels', other_kernel_sources,
@@ -79,6 +80,8 @@ kernels = static_library(
   link_whole: [vector_kernels, matrix_description],
   gnu_symbol_visibility: 'hidden',
 )
+
+subdir('target-riscv-vector/compiler')
 
 # The emulators. QEMU's own build knows what is stale, so it is always asked.
 

@@ -15,6 +15,7 @@
 #include <utility>
 
 #include "hwy/highway.h"
+#include "simd/flavour.h"
 
 // Follows the parameters of every lambda that handles vectors.
 #define SIMD_LAMBDA HWY_ATTR __attribute__((always_inline))
@@ -54,11 +55,13 @@ HWY_INLINE hn::Vec<D> LoadLanes(D d, const void* from, size_t first = 0) {
 
 // Keeps the compiler from merging the making of `v` with its use. On AVX-512
 // it would choose longer sequences, or masked stores, from which the CPU cannot
-// forward.
+// forward. In a loop, merging is the point.
 template <class V>
 HWY_INLINE V Settled(V v) {
 #if HWY_TARGET <= HWY_AVX3
-  __asm__("" : "+v"(v.raw));
+  if constexpr (!kInLoop) {
+    __asm__("" : "+v"(v.raw));
+  }
 #endif
   return v;
 }

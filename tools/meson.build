@@ -47,6 +47,7 @@ placed = {}
 foreach name, how : {
   'header': [header, 'include'],
   'profiler': [profiler, 'lib/qemu-ime'],
+  'loop-compiler': [loop_compiler, 'lib/qemu-ime'],
   'tcm': [tcm_library, 'lib/qemu-ime/riscv64'],
   'gdb-script': [['gdb/ime_gdb.py', forms['json']], 'share/qemu-ime'],
   'toolchains': [toolchains, 'share/qemu-ime'],

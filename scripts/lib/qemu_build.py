@@ -6,7 +6,7 @@ import argparse
 import shutil
 from pathlib import Path
 
-from common import locked, main, run, say, stamp_is
+from common import link, locked, main, run, say, stamp_is
 from deps import obtain
 from qemu_tree import prepare, series, work_dir
 
@@ -117,6 +117,9 @@ def cli() -> None:
         run(["ninja", args.target], f"Building {args.target} failed.",
             cwd=objects, env=env)
         copy_if_newer(objects / args.target, args.output)
+        if args.flavour == "ime":
+            # check-tcg runs the emulators where they were built.
+            link(objects.with_name("lib"), args.output.parents[1] / "lib")
         if "system" in args.target:
             place_firmware(args.output.parents[1] / "share/qemu",
                            objects / "qemu-bundle/usr/local/share/qemu")

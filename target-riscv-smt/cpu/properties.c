@@ -12,6 +12,7 @@
 #include "smt/cpu/spacemit.h"
 #include "smt/explain/explain.h"
 #include "vector/cpu/layout.h"
+#include "vector/loops/loops.h"
 
 typedef struct {
     const char *name;
@@ -62,6 +63,7 @@ static void set_switch(Object *obj, Visitor *v, const char *name, void *opaque,
 void spacemit_cpu_add_properties(Object *obj)
 {
     RISCV_CPU(obj)->cfg.fast_vector = true;
+    hot_loops_add_property(obj);
     for (size_t i = 0; i < ARRAY_SIZE(switches); i++) {
         object_property_add(obj, switches[i].name, "bool", get_switch,
                             set_switch, NULL, (void *)&switches[i]);
@@ -148,7 +150,10 @@ bool spacemit_cpu_finalize(RISCVCPU *cpu, Error **errp)
         return false;
     }
     rvv_check_flags_offset();
-    cfg->fast_vector &= cfg->ext_zve32x && rvv_host_vector_bytes(cfg->vlenb);
+    cfg->fast_vector &= rvv_host_vector_bytes(cfg->vlenb) != 0;
+    if (!cfg->fast_vector) {
+        cfg->hot_loops = HOT_LOOPS_OFF;
+    }
 #ifndef CONFIG_USER_ONLY
     if (spacemit_has_mcpm(cfg)) {
         spacemit_register_csrs();

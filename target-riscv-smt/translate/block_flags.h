@@ -7,10 +7,10 @@
 #include "smt/cpu/spacemit.h"
 
 /* QEMU fills EXT_TB_FLAGS from the bottom, and the vector path from the top. */
-FIELD(EXT_TB_FLAGS, SMT_HAS_MATRIX, 47, 1)
+FIELD(EXT_TB_FLAGS, SMT_HAS_MATRIX, 45, 1)
 /* VLEN tells a board's cores apart. */
-FIELD(EXT_TB_FLAGS, SMT_WIDE_CORE, 48, 1)
-FIELD(EXT_TB_FLAGS, SMT_BF16, 49, 1)
+FIELD(EXT_TB_FLAGS, SMT_WIDE_CORE, 46, 1)
+FIELD(EXT_TB_FLAGS, SMT_BF16, 47, 1)
 
 static inline void smt_add_block_flags(CPURISCVState *env, uint32_t *flags,
                                        uint64_t *ext_flags)

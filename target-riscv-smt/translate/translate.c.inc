@@ -19,6 +19,15 @@ static void gen_tile_kernel(DisasContext *s, const SmtInsn *insn, int sew)
                            in_vreg(s, insn->vs1, call.vs1_offset),
                            in_vreg(s, insn->vs2, 0),
                            in_vreg(s, insn->aux, call.aux_offset) });
+    if (is_capturing(s)) {
+        LoopCall described = { .callee = LOOP_TILE_KERNEL,
+                               .function = call.kernel,
+                               .reads = smt_reads(insn),
+                               .writes = smt_writes(insn) };
+
+        memcpy(described.tile, &form, sizeof(form));
+        loop_capture_call(&described);
+    }
 }
 
 static void gen_review(DisasContext *s, uint32_t word)
@@ -51,6 +60,7 @@ static bool decode_smt(DisasContext *s, uint32_t word)
     if (qemu_loglevel_mask(LOG_GUEST_ERROR)) {
         gen_review(s, word);
     }
+    note_vector_state(s);
     gen_tile_kernel(s, &insn, state.sew);
     finalize_rvv_inst(s);
     return true;

@@ -4,3 +4,5 @@
 BOOL_FIELD(fast_vector)
 /* A vector element that is not naturally aligned in memory traps. */
 BOOL_FIELD(rvv_aligned_elements)
+/* A HotLoopsMode. */
+TYPED_FIELD(uint8_t, hot_loops, 0)

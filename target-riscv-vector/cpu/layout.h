@@ -37,6 +37,8 @@ QEMU_BUILD_BUG_ON(RVV_INVALID != (int)float_flag_invalid ||
                   RVV_UNDERFLOW != (int)float_flag_underflow ||
                   RVV_INEXACT != (int)float_flag_inexact);
 
+#define RVV_ALL_FLAGS (2 * RVV_INEXACT - 1)
+
 /* The flags are a bit-field, which has no offset to check at compile time. */
 static inline void rvv_check_flags_offset(void)
 {

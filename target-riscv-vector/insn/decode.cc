@@ -80,11 +80,12 @@ enum Forms : uint8_t {
 };
 
 constexpr Encoding MAJOR(uint32_t opcode) { return Is(kMajor, opcode); }
+constexpr Encoding FUNCT3(uint32_t value) { return Is(kFunct3, value); }
 constexpr Encoding VS1(uint32_t value) { return Is(kVs1, value); }
 constexpr Encoding VS2(uint32_t value) { return Is(kVs2, value); }
 constexpr Encoding VM(uint32_t value) { return Is(kVm, value); }
 constexpr Encoding FIELDS(uint32_t count) { return Is(kNf, count - 1); }
-constexpr Encoding BYTES = Is(kFunct3, 0);
+constexpr Encoding BYTES = FUNCT3(0);
 constexpr Encoding SIX_BIT_IMMEDIATE = {.ignored = 1U << kFunct6.start};
 
 constexpr Encoding OpV(uint32_t funct6, Forms forms, Category vector,
@@ -192,7 +193,7 @@ bool TakeFields(const Line& line, RvvInsn& insn) {
       return true;
     case RVV_SCALAR_FLOAT:
       insn.is_float = true;
-      insn.rm = kFunct3.Of(word);
+      insn.rm = kFunct3.Of(word & ~line.encoding.mask);
       insn.width_bytes = std::array{4, 8, 2, 0}[kFormat.Of(word)];
       if ((line.traits & READS_RS3) != 0) {
         insn.rs3 = {RVV_SHAPE_F, static_cast<int>(kFunct5.Of(word))};

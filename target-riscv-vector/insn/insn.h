@@ -87,7 +87,7 @@ typedef struct RvvInsn {
   unsigned fields;      /* In a segment; 1 for all but accesses. */
   unsigned registers;   /* For RVV_SHAPE_WHOLE. */
   unsigned width_bytes; /* An access's width field, or a scalar's format. */
-  unsigned rm;          /* Of scalar floating point. */
+  unsigned rm;          /* Of scalar floating point that rounds, else 0. */
   uint32_t vtype;       /* Of vsetvli and vsetivli. */
 } RvvInsn;
 

@@ -19,6 +19,7 @@ RvvCall Convert(const RvvForm& form);
 RvvCall Reduce(const RvvForm& form);
 RvvCall Permute(const RvvForm& form);
 RvvCall Mask(const RvvForm& form);
+RvvCall Crypto(const RvvForm& form);
 
 // Whether src1 is a value, and not a register's address.
 constexpr bool HasScalar(const RvvForm& form) {
@@ -35,6 +36,14 @@ constexpr bool HasScalar(const RvvForm& form) {
 
 // The values of frm.
 enum Rounding : uint8_t { kNearestEven, kToZero, kDown, kUp, kNearestAway };
+
+constexpr uint64_t ModeOf(uint64_t control) {
+  return control >> RVV_PARAMETER_SHIFT & 7;
+}
+
+constexpr RvvCall MayStop(RvvKernel* kernel, unsigned parameter = 0) {
+  return {.kernel = kernel, .protocol = RVV_MAY_STOP, .parameter = parameter};
+}
 
 }  // namespace rvv
 

@@ -5,15 +5,13 @@
 #define HWY_TARGET_INCLUDE "target-riscv-vector/kernels/compare.cc"
 #include "hwy/foreach_target.h"
 // These must follow foreach_target.h, which includes this file once a target.
-#include "target-riscv-vector/kernels/float-inl.h"
+#include "target-riscv-vector/kernels/exact_ops-inl.h"
 #include "target-riscv-vector/kernels/integer-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace rvv::HWY_NAMESPACE {
 namespace {
 
-// A NaN raises the invalid flag, unless both it and the comparison are quiet.
-// Once that is set, it is like any value.
 template <size_t kWidth, class Format, bool kHasScalar, bool kQuiet, class Op>
 uint64_t FloatCompare(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
                       const void* mask, uint64_t control) {
@@ -22,13 +20,9 @@ uint64_t FloatCompare(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
       df, {vd, vl, mask, control}, [&](Chunk& chunk) SIMD_LAMBDA {
         const auto a = LoadFloats<Format>(df, vs2, chunk);
         const auto b = LoadFloats<Format, kHasScalar>(df, src1, chunk);
-        if (HWY_UNLIKELY(
-                (control & RVV_INVALID) == 0 &&
-                !AllActive(df, hn::Not(hn::IsEitherNaN(a, b)), chunk))) {
-          chunk.refused = !kQuiet || !MayPassNans<Format, kHasScalar>(
-                                         df, vs2, src1, control, chunk);
-        }
-        return Op()(a, b, chunk);
+        return Compared<kQuiet, Op>(a, b, control, chunk, [&]() SIMD_LAMBDA {
+          return MayPassNans<Format, kHasScalar>(df, vs2, src1, control, chunk);
+        });
       });
 }
 

@@ -5,15 +5,15 @@
 #define HWY_TARGET_INCLUDE "target-riscv-vector/kernels/convert.cc"
 #include "hwy/foreach_target.h"
 // This must follow foreach_target.h, which includes this file once a target.
-#include "target-riscv-vector/kernels/float_ops-inl.h"
+#include "target-riscv-vector/kernels/exact_ops-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace rvv::HWY_NAMESPACE {
 namespace {
 
 // Cuts a value to the format's precision, which Narrow then keeps.
-struct ToOdd : FloatOp {
-  static constexpr bool kUnary = true;
+struct ToOdd : Reformat {
+  static constexpr bool kZeroIsExact = false;
   template <class Format, class V>
   static HWY_INLINE V Apply(V a, V /*b*/, V /*c*/, Chunk& chunk) {
     const hn::DFromV<V> df;
@@ -37,67 +37,14 @@ struct ToOdd : FloatOp {
   }
 };
 
-template <class DF>
-HWY_INLINE hn::Vec<DF> RoundToWhole(DF df, hn::Vec<DF> v, uint64_t mode) {
-  switch (mode) {
-    case kNearestEven:
-      return hn::Round(v);
-    case kToZero:
-      return hn::Trunc(v);
-    case kDown:
-      return hn::Floor(v);
-    case kUp:
-      return hn::Ceil(v);
-    default:
-      const auto whole = hn::Trunc(v);
-      const auto away = hn::Ge(hn::AbsDiff(v, whole), hn::Set(df, 0.5));
-      return hn::Add(whole,
-                     hn::IfThenElseZero(away, hn::CopySign(hn::Set(df, 1), v)));
-  }
-}
-
 template <size_t kWidth, class T, class Format>
 uint64_t ToInteger(void* vd, const void* vs2, uint64_t /*src1*/, uint64_t vl,
                    const void* mask, uint64_t control) {
-  using Host =
-      std::common_type_t<typename Whole<T>::Host, typename Format::Host>;
-  using Bits = hwy::MakeUnsigned<T>;
-  constexpr auto kLeast = static_cast<Host>(hwy::LimitsMin<T>());
-  constexpr auto kBeyond =
-      static_cast<Host>((hwy::LimitsMax<T>() >> 1) + 1) * 2;
-  const Tag<Host, kWidth> df;
-  const hn::RebindToUnsigned<decltype(df)> du;
-  const hn::Rebind<
-      std::conditional_t<sizeof(T) == sizeof(Host), T, hwy::MakeSigned<Host>>,
-      decltype(df)>
-      converted;
-
-  return ForEachFloatVector<kWidth, Bits>(
+  const Tag<WholeHost<T, Format>, kWidth> df;
+  return ForEachFloatVector<kWidth, hwy::MakeUnsigned<T>>(
       df, {vd, vl, mask, control}, [&](Chunk& chunk) SIMD_LAMBDA {
-        const auto a = LoadFloats<Format>(df, vs2, chunk);
-        const auto whole = RoundToWhole(df, a, control >> RVV_PARAMETER_SHIFT);
-        const auto fits = hn::And(hn::Ge(whole, hn::Set(df, kLeast)),
-                                  hn::Lt(whole, hn::Set(df, kBeyond)));
-        // A value that saturates is invalid, and not inexact.
-        if ((control & RVV_INEXACT) == 0) {
-          chunk.refused |=
-              !AllActive(df, hn::Or(hn::Not(fits), hn::Eq(whole, a)), chunk);
-        }
-        auto result = hn::BitCast(du, hn::ConvertTo(converted, whole));
-        if (HWY_UNLIKELY(!AllActive(df, fits, chunk))) {
-          chunk.refused |= (control & RVV_INVALID) == 0;
-          // A NaN gives the greatest.
-          const auto limit = hn::IfThenElse(
-              hn::RebindMask(du, hn::Lt(whole, hn::Zero(df))),
-              hn::Set(du, static_cast<Bits>(hwy::LimitsMin<T>())),
-              hn::Set(du, hwy::LimitsMax<T>()));
-          result = hn::IfThenElse(hn::RebindMask(du, fits), result, limit);
-        }
-        if constexpr (sizeof(T) < sizeof(Host)) {
-          return hn::TruncateTo(hn::Rebind<Bits, decltype(df)>(), result);
-        } else {
-          return result;
-        }
+        return ToWhole<T>(df, LoadFloats<Format>(df, vs2, chunk), control,
+                          chunk);
       });
 }
 
@@ -149,9 +96,7 @@ RvvCall FloatToInteger(const RvvForm& form, bool is_signed, unsigned mode) {
       BytesOf(form, form.insn.vs2), form.altfmt, [&]<class Format>(Format) {
         return WithInteger<Format>(
             BytesOf(form, form.insn.vd), is_signed, [&]<class T>(T) {
-              RvvCall call = MayStop(ToInteger<kWidth, T, Format>);
-              call.parameter = mode;
-              return call;
+              return MayStop(ToInteger<kWidth, T, Format>, mode);
             });
       });
 }

@@ -4,7 +4,8 @@
 // The host computes in round-to-nearest-even, which QEMU never changes, and its
 // flags are never read. A result is kept only if softfloat would give the same
 // one and raise no flag that is not set already. The flags are sticky, so a
-// program pays for softfloat once for each, and after that rarely.
+// program pays for softfloat once for each, and after that rarely. In a hot
+// loop the host's traps do the testing.
 
 #if defined(RVV_KERNELS_FLOAT_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef RVV_KERNELS_FLOAT_INL_H
@@ -16,8 +17,8 @@
 #include <limits>
 
 #include "simd/half-inl.h"
-#include "simd/rounding-inl.h"
-#include "target-riscv-vector/kernels/loop-inl.h"
+#include "simd/traps-inl.h"
+#include "target-riscv-vector/kernels/directed-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace rvv::HWY_NAMESPACE {
@@ -156,24 +157,26 @@ HWY_INLINE auto IsExactSum(V a, V b) {
   return IsZero(SumError(a, b, hn::Add(a, b)));
 }
 
-// Near the subnormals the error itself could round to zero.
 template <class V>
 HWY_INLINE auto IsExactProduct(V a, V b) {
-  using Limits = std::numeric_limits<hn::TFromV<V>>;
-  const V product = hn::Mul(a, b);
-  const auto large =
-      hn::Ge(hn::Abs(product),
-             hn::Set(hn::DFromV<V>(), Limits::min() / Limits::epsilon() * 4));
-  return hn::And(IsZero(hn::MulSub(a, b, product)),
-                 hn::Or(large, hn::Or(IsZero(a), IsZero(b))));
+  return IsZero(ProductLoss(a, b));
 }
 
-// An operation has Apply<Format>(a, b, c, refuse), on vs2, src1 and vd, and
-// IsExact(a, b, c, result), which may say no when in doubt. These are defaults.
+// An operation has Apply<Format>(a, b, c, chunk), on vs2, src1 and vd, then
+// Loss<Format>(a, b, c, result), and IsExact(a, b, c, result), which may say no
+// when in doubt. These are defaults.
 struct FloatOp {
   static constexpr bool kReadsVd = false;
   static constexpr bool kUnary = false;
   static constexpr bool kZeroIsExact = false;
+  static constexpr bool kDivides = false;
+  static constexpr bool kRoundsOnLoad = false;
+
+  // The signs of a sum's terms, ORed, which a zero takes when rounded down.
+  template <class V>
+  static HWY_INLINE V TermSigns(V /*a*/, V /*b*/, V /*c*/) {
+    return hn::Zero(hn::DFromV<V>());
+  }
 
   template <class V>
   static HWY_INLINE auto DividesByZero(V /*a*/, V /*b*/) {
@@ -258,22 +261,79 @@ HWY_INLINE bool IsOrdinary(DF df, hn::Vec<DF> result, const Chunk& chunk) {
   }
 }
 
+// `result` in another rounding mode, which near the ends of the range might
+// raise other flags too.
+template <class Format, class Op, class DF, class V>
+HWY_INLINE V InMode(DF df, V a, V b, V c, V result, uint64_t mode,
+                    Chunk& chunk) {
+  const V loss = Op::template Loss<Format>(a, b, c, result);
+  const auto finite = hn::IsFinite(result);
+  const auto within = hn::Lt(hn::Abs(result), hn::Set(df, Format::kGreatest));
+  const auto known = hn::And(IsLarge(result), hn::IsFinite(loss));
+  const auto unrounded =
+      hn::Or(hn::Or(hn::IsNaN(result), Op::DividesByZero(a, b)),
+             hn::Or(hn::IsInf(a), hn::Or(hn::IsInf(b), hn::IsInf(c))));
+  chunk.refused |=
+      !AllActive(df,
+                 hn::Or(hn::And(within, hn::Or(known, IsZero(loss))),
+                        hn::AndNot(finite, unrounded)),
+                 chunk);
+  if (mode == kDown) {
+    const V sign = hn::And(Op::TermSigns(a, b, c), hn::SignBit(df));
+    result = hn::Or(result, hn::IfThenElseZero(IsZero(result), sign));
+  }
+  return hn::IfThenElse(finite, Redirected<Format>(result, loss, mode), result);
+}
+
+// Op's result in a hot loop. The host's flags are the guest's, unless the
+// result has yet to be narrowed.
+template <class Format, class Op, class DF, class V>
+HWY_INLINE V Speculate(DF df, V a, V b, V c, uint64_t flags, Chunk& chunk) {
+  if (Op::kDivides && chunk.partial) {
+    a = hn::IfThenElse(ToMask(df, chunk.active), a, hn::Set(df, 1));
+    b = hn::IfThenElse(ToMask(df, chunk.active), b, hn::Set(df, 1));
+  }
+  const V result = Op::template Apply<Format>(Unforeseen(a), b, c, chunk);
+  TrapIfNan(result);
+  if constexpr (sizeof(typename Format::Bits) < sizeof(hn::TFromD<DF>)) {
+    const V size = hn::Abs(result);
+    const bool may_be_tiny =
+        (flags & RVV_UNDERFLOW) != 0 && !std::is_same_v<Format, B16>;
+    const auto tiny = hn::AndNot(
+        IsZero(result), hn::Le(size, hn::Set(df, Format::kLeastNormal)));
+    chunk.refused |=
+        (flags & RVV_INEXACT) == 0 ||
+        !AllActive(df, hn::Le(size, hn::Set(df, Format::kGreatest)), chunk) ||
+        (!may_be_tiny && !AllActive(df, hn::Not(tiny), chunk));
+  } else if (Op::kRoundsOnLoad && (flags & RVV_INEXACT) == 0) {
+    chunk.refused |= !AllActive(df, Op::IsExact(a, b, c, result), chunk);
+  }
+  return result;
+}
+
 // Returns Op's result, unrounded if Format is narrower than DF's lanes. Unless
-// kCareful, it needs the inexact flag set and refuses all but ordinary results.
+// kCareful, it rounds to nearest even, needs the inexact flag set and refuses
+// all but ordinary results.
 // all_quiet() is IsQuiet() of each operand.
 template <class Format, class Op, bool kCareful, class DF, class V, class F>
 HWY_INLINE V Evaluate(DF df, V a, V b, V c, uint64_t flags, Chunk& chunk,
                       const F& all_quiet) {
-  const V result = Op::template Apply<Format>(a, b, c, chunk);
-  if constexpr (kCareful) {
+  if constexpr (kInLoop) {
+    return Speculate<Format, Op>(df, a, b, c, flags, chunk);
+  } else if constexpr (kCareful) {
+    V result = Op::template Apply<Format>(a, b, c, chunk);
     const auto safe = RaisesNothingNew<Format, Op>(df, a, b, c, result, flags);
     if (!AllActive(df, safe, chunk)) {
       chunk.refused |=
           !AllActive(df, hn::Or(safe, Op::PassesNanOn(a, b, c)), chunk) ||
           !all_quiet();
     }
+    if (ModeOf(flags) != kNearestEven) {
+      result = InMode<Format, Op>(df, a, b, c, result, ModeOf(flags), chunk);
+    }
     return CanonicalNans(df, result);
   } else {
+    const V result = Op::template Apply<Format>(a, b, c, chunk);
     chunk.refused |= !IsOrdinary<Format, Op>(df, result, chunk);
     return result;
   }
@@ -284,9 +344,11 @@ template <size_t kWidth, class FD, class FA, class FB, class Op>
 struct FloatKernel {
   using DF =
       Tag<std::common_type_t<typename FD::Host, typename FA::Host>, kWidth>;
-  // Quick tells Careful where to start, and what src1 is, in `control`.
-  static constexpr int kStartShift = 33;
-  static constexpr uint64_t kScalarBit = uint64_t{1} << 32;
+  // Careful finds what src1 is, and where to start, above the rounding mode.
+  static constexpr unsigned kScalarParameter = 8;
+  static constexpr uint64_t kScalarBit = kScalarParameter
+                                         << RVV_PARAMETER_SHIFT;
+  static constexpr int kStartShift = 32;
 
   template <bool kCareful>
   static HWY_INLINE auto Compute(const void* vd, const void* vs2, uint64_t src1,
@@ -328,33 +390,38 @@ struct FloatKernel {
   static uint64_t Quick(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
                         const void* mask, uint64_t control) {
     uint64_t stop = 0;
-    if (HWY_LIKELY(control & RVV_INEXACT)) {
+    if (kInLoop || HWY_LIKELY(control & RVV_INEXACT)) {
       stop = ForEachFloatVector<kWidth, typename FD::Bits>(
           DF(), {vd, vl, mask, control}, [&](Chunk& chunk) SIMD_LAMBDA {
             return Compute<false>(vd, vs2, src1, kHasScalar, control, chunk);
           });
-      if (HWY_LIKELY(stop == RVV_FINISHED)) {
-        return stop;
+    }
+    if constexpr (!kInLoop) {
+      if (HWY_UNLIKELY(stop != RVV_FINISHED)) {
+        return Careful(
+            vd, vs2, src1, vl, mask,
+            control | stop << kStartShift | (kHasScalar ? kScalarBit : 0));
       }
     }
-    return Careful(
-        vd, vs2, src1, vl, mask,
-        control | stop << kStartShift | (kHasScalar ? kScalarBit : 0));
+    return stop;
   }
 };
 
-constexpr RvvCall MayStop(RvvKernel* kernel) {
-  return {.kernel = kernel, .protocol = RVV_MAY_STOP};
-}
-
 template <size_t kWidth, class Op, class FD, class FA = FD, class FB = FA>
 RvvCall FloatCall(const RvvForm& form) {
-  if (form.frm != kNearestEven) {
-    return {};
-  }
   using Kernel = FloatKernel<kWidth, FD, FA, FB, Op>;
-  return MayStop(HasScalar(form) ? Kernel::template Quick<!Op::kUnary>
-                                 : Kernel::template Quick<false>);
+  if constexpr (!kInLoop || kHostTraps) {
+    if (form.frm == kNearestEven) {
+      return MayStop(HasScalar(form) ? Kernel::template Quick<!Op::kUnary>
+                                     : Kernel::template Quick<false>);
+    }
+  }
+  if constexpr (kInLoop) {
+    return {};
+  } else {
+    return MayStop(Kernel::Careful,
+                   form.frm | (HasScalar(form) ? Kernel::kScalarParameter : 0));
+  }
 }
 
 }  // namespace rvv::HWY_NAMESPACE

@@ -5,13 +5,13 @@
 #define HWY_TARGET_INCLUDE "target-riscv-vector/kernels/float.cc"
 #include "hwy/foreach_target.h"
 // This must follow foreach_target.h, which includes this file once a target.
-#include "target-riscv-vector/kernels/float_ops-inl.h"
+#include "target-riscv-vector/kernels/exact_ops-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace rvv::HWY_NAMESPACE {
 namespace {
 
-// The instructions that never round: `Op` gives vd's Bits, or refuses.
+// The instructions that never round.
 template <size_t kWidth, class Format, bool kHasScalar, class Op>
 uint64_t ExactKernel(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
                      const void* mask, uint64_t control) {
@@ -23,32 +23,15 @@ uint64_t ExactKernel(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
         if constexpr (!Op::kUnary) {
           b = LoadFloats<Format, kHasScalar>(df, src1, chunk);
         }
-        if (HWY_LIKELY(
-                AllActive(df, Op::template Takes<Format>(a, b), chunk))) {
-          return Format::Narrow(df, Op::Apply(a, b));
-        }
-        // In a minimum or maximum, the other operand stands in for a NaN.
-        chunk.refused = Op::kUnary || !MayPassNans<Format, kHasScalar>(
-                                          df, vs2, src1, control, chunk);
-        const auto number = Op::Apply(hn::IfThenElse(hn::IsNaN(a), b, a),
-                                      hn::IfThenElse(hn::IsNaN(b), a, b));
-        return Format::Narrow(df, CanonicalNans(df, number));
+        return Format::Narrow(
+            df,
+            Op::template Apply<Format>(a, b, control, chunk, [&]() SIMD_LAMBDA {
+              return MayPassNans<Format, kHasScalar>(
+                  df, vs2, Op::kUnary ? reinterpret_cast<uintptr_t>(vs2) : src1,
+                  control, chunk);
+            }));
       });
 }
-
-// -0 is below +0, and only the two zeros are equal with different bits.
-template <bool kMax>
-struct Extreme : FloatOp {
-  template <class Format, class V>
-  static HWY_INLINE auto Takes(V a, V b) {
-    return hn::Not(hn::IsEitherNaN(a, b));
-  }
-  template <class V>
-  static HWY_INLINE V Apply(V a, V b) {
-    return hn::IfThenElse(hn::Eq(a, b), kMax ? hn::And(a, b) : hn::Or(a, b),
-                          kMax ? hn::Max(a, b) : hn::Min(a, b));
-  }
-};
 
 // The specification's tables hold the function's value in the middle of each
 // interval, rounded to seven bits.
@@ -56,16 +39,39 @@ template <bool kRoot>
 struct Estimate : FloatOp {
   static constexpr bool kUnary = true;
 
-  template <class Format, class V>
-  static HWY_INLINE auto Takes(V a, V /*b*/) {
+  template <class Format, class V, class F>
+  static HWY_INLINE V Apply(V a, V /*b*/, uint64_t flags, Chunk& chunk,
+                            const F& may_pass_nans) {
     const hn::DFromV<V> df;
     const V size = kRoot ? a : hn::Abs(a);
-    return hn::And(hn::Ge(size, hn::Set(df, Format::kLeastNormal)),
-                   hn::Lt(size, hn::Set(df, kRoot ? Format::kGreatest
-                                                  : 1 / Format::kLeastNormal)));
+    const auto in_table =
+        hn::And(hn::Ge(size, hn::Set(df, Format::kLeastNormal)),
+                hn::Lt(size, hn::Set(df, kRoot ? Format::kGreatest
+                                               : 1 / Format::kLeastNormal)));
+    const V estimate = FromTable(hn::IfThenElse(in_table, a, hn::Set(df, 1)));
+    if (HWY_LIKELY(AllActive(df, in_table, chunk))) {
+      return estimate;
+    }
+    // For the special values it is the function itself.
+    auto known =
+        hn::Or(in_table, hn::Or(hn::IsNaN(a), hn::Eq(size, hn::Inf(df))));
+    if ((flags & RVV_DIVIDE_BY_ZERO) != 0) {
+      known = hn::Or(known, IsZero(a));
+    }
+    if ((flags & RVV_INVALID) != 0) {
+      known = hn::Or(known, hn::Lt(size, hn::Zero(df)));
+    }
+    chunk.refused |= !AllActive(df, known, chunk) || !may_pass_nans();
+    return hn::IfThenElse(in_table, estimate, CanonicalNans(df, Function(a)));
   }
+
   template <class V>
-  static HWY_INLINE V Apply(V a, V /*b*/) {
+  static HWY_INLINE V Function(V a) {
+    return hn::Div(hn::Set(hn::DFromV<V>(), 1), kRoot ? hn::Sqrt(a) : a);
+  }
+
+  template <class V>
+  static HWY_INLINE V FromTable(V a) {
     const hn::DFromV<V> df;
     const hn::RebindToUnsigned<decltype(df)> du;
     using Bits = hn::TFromD<decltype(du)>;
@@ -75,7 +81,7 @@ struct Estimate : FloatOp {
     const V middle =
         hn::BitCast(df, hn::OrAnd(hn::Set(du, kInterval / 2),
                                   hn::BitCast(du, a), hn::Set(du, -kInterval)));
-    const V value = hn::Div(hn::Set(df, 1), kRoot ? hn::Sqrt(middle) : middle);
+    const V value = Function(middle);
     return hn::BitCast(
         df, hn::And(hn::Add(hn::BitCast(du, value), hn::Set(du, kStep / 2)),
                     hn::Set(du, -kStep)));

@@ -24,6 +24,15 @@ struct Sum : FloatOp {
   static HWY_INLINE auto IsExact(V a, V b, V /*c*/, V /*result*/) {
     return IsExactSum(a, kNegateA || kNegateB ? hn::Neg(b) : b);
   }
+  template <class Format, class V>
+  static HWY_INLINE V Loss(V a, V b, V /*c*/, V result) {
+    return SumError(kNegateA ? hn::Neg(a) : a, kNegateB ? hn::Neg(b) : b,
+                    result);
+  }
+  template <class V>
+  static HWY_INLINE V TermSigns(V a, V b, V /*c*/) {
+    return hn::Or(kNegateA ? hn::Neg(a) : a, kNegateB ? hn::Neg(b) : b);
+  }
 };
 using Add = Sum<false, false>;
 using Subtract = Sum<false, true>;
@@ -37,23 +46,26 @@ struct Multiply : FloatOp {
   static HWY_INLINE auto IsExact(V a, V b, V /*c*/, V /*result*/) {
     return IsExactProduct(a, b);
   }
+  template <class Format, class V>
+  static HWY_INLINE V Loss(V a, V b, V /*c*/, V /*result*/) {
+    return ProductLoss(a, b);
+  }
 };
-
-template <class V>
-HWY_INLINE auto IsExactQuotient(V quotient, V dividend, V divisor) {
-  return hn::And(IsExactProduct(quotient, divisor),
-                 hn::Eq(hn::Mul(quotient, divisor), dividend));
-}
 
 template <bool kReverse>
 struct Divide : FloatOp {
+  static constexpr bool kDivides = true;
   template <class Format, class V>
   static HWY_INLINE V Apply(V a, V b, V /*c*/, Chunk& /*chunk*/) {
     return kReverse ? hn::Div(b, a) : hn::Div(a, b);
   }
+  template <class Format, class V>
+  static HWY_INLINE V Loss(V a, V b, V /*c*/, V result) {
+    return QuotientLoss(result, kReverse ? b : a, kReverse ? a : b);
+  }
   template <class V>
-  static HWY_INLINE auto IsExact(V a, V b, V /*c*/, V result) {
-    return IsExactQuotient(result, kReverse ? b : a, kReverse ? a : b);
+  static HWY_INLINE auto IsExact(V a, V b, V c, V result) {
+    return IsZero(Loss<void>(a, b, c, result));
   }
   template <class V>
   static HWY_INLINE auto DividesByZero(V a, V b) {
@@ -67,9 +79,13 @@ struct SquareRoot : FloatOp {
   static HWY_INLINE V Apply(V a, V /*b*/, V /*c*/, Chunk& /*chunk*/) {
     return hn::Sqrt(a);
   }
+  template <class Format, class V>
+  static HWY_INLINE V Loss(V a, V /*b*/, V /*c*/, V result) {
+    return QuotientLoss(result, a, result);
+  }
   template <class V>
-  static HWY_INLINE auto IsExact(V a, V /*b*/, V /*c*/, V result) {
-    return IsExactQuotient(result, a, result);
+  static HWY_INLINE auto IsExact(V a, V b, V c, V result) {
+    return IsZero(Loss<void>(a, b, c, result));
   }
 };
 
@@ -118,6 +134,18 @@ struct Fused : FloatOp {
     return hn::And(IsExactProduct(Factor(a, c), b),
                    IsExactSum(hn::Mul(Factor(a, c), b), Addend(a, c)));
   }
+  template <class Format, class V>
+  static HWY_INLINE V Loss(V a, V b, V c, V result) {
+    if constexpr (sizeof(typename Format::Bits) > 2) {
+      return FusedLoss(Factor(a, c), b, Addend(a, c), result);
+    } else {
+      return hn::Zero(hn::DFromV<V>());  // The odd bit stands for it.
+    }
+  }
+  template <class V>
+  static HWY_INLINE V TermSigns(V a, V b, V c) {
+    return hn::Or(hn::Xor(Factor(a, c), b), Addend(a, c));
+  }
 };
 template <bool kAddsVd = true>
 using MulAdd = Fused<false, false, kAddsVd>;
@@ -156,9 +184,14 @@ struct Reformat : FloatOp {
   static HWY_INLINE auto IsExact(V a, V /*b*/, V /*c*/, V /*result*/) {
     return hn::Eq(a, a);
   }
+  template <class Format, class V>
+  static HWY_INLINE V Loss(V /*a*/, V /*b*/, V /*c*/, V /*result*/) {
+    return hn::Zero(hn::DFromV<V>());
+  }
 };
 
 struct FromInteger : Reformat {
+  static constexpr bool kRoundsOnLoad = true;
   template <class Format, class V>
   static HWY_INLINE V Apply(V a, V b, V c, Chunk& chunk) {
     // This would round twice. For FP16 it cannot matter: the value overflows.
@@ -171,6 +204,10 @@ struct FromInteger : Reformat {
   static HWY_INLINE auto IsExact(V a, V /*b*/, V /*c*/, V /*result*/) {
     using Limits = std::numeric_limits<hn::TFromV<V>>;
     return hn::Lt(hn::Abs(a), hn::Set(hn::DFromV<V>(), 2 / Limits::epsilon()));
+  }
+  template <class Format, class V>
+  static HWY_INLINE V Loss(V a, V b, V c, V result) {
+    return LossIf(IsExact(a, b, c, result), hn::Zero(hn::DFromV<V>()));
   }
 };
 

@@ -27,6 +27,8 @@ extern "C" RvvCall rvv_call(const RvvForm* form) {
       return Permute(*form);
     case RVV_MASK:
       return Mask(*form);
+    case RVV_CRYPTO:
+      return Crypto(*form);
     default:
       return {};
   }

@@ -38,7 +38,7 @@ enum {
 
   /* Masked-off elements become ones. */
   RVV_MASKED_OFF_ONES = 1 << 16,
-  /* frm for conversions to integers, and VLMAX for permutations. */
+  /* The rounding mode for floating point, and VLMAX for permutations. */
   RVV_PARAMETER_SHIFT = 17,
 };
 
@@ -84,17 +84,18 @@ RvvCall rvv_call(const RvvForm* form);
 void rvv_fill_tail(void* vd, uint64_t vl, uint64_t first, uint64_t end);
 
 /*
- * Scalar floating point, which otherwise dominates vector loops that scale each
- * block. A kernel takes rs1, rs2, rs3 and the sticky flags, and rounds to
- * nearest even. It returns rd, or RVV_REFUSED where RVV_MAY_STOP would stop.
+ * Scalar floating point. A kernel takes rs1, rs2, rs3, and a `control` with the
+ * sticky flags and the rounding mode. It returns rd, or RVV_REFUSED where
+ * RVV_MAY_STOP would stop.
  */
 typedef uint64_t RvvScalarKernel(uint64_t rs1, uint64_t rs2, uint64_t rs3,
-                                 uint64_t flags);
+                                 uint64_t control);
 
-#define RVV_REFUSED UINT64_MAX
+/* No result: a NaN with a payload, or an integer too long for a double. */
+#define RVV_REFUSED 0x7ff8000000000001
 
 /* NULL leaves the instruction to QEMU's helper. */
-RvvScalarKernel* rvv_scalar_kernel(const RvvInsn* insn);
+RvvScalarKernel* rvv_scalar_kernel(const RvvInsn* insn, unsigned mode);
 
 #ifdef __cplusplus
 }

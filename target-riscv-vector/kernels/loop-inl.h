@@ -53,6 +53,7 @@ HWY_BEFORE_NAMESPACE();
 namespace rvv::HWY_NAMESPACE {
 
 using namespace simd::HWY_NAMESPACE;
+using simd::kInLoop;
 using simd::WithConstant;
 
 // A host that cannot fuse a multiply and an add keeps QEMU's helpers.
@@ -175,9 +176,13 @@ HWY_INLINE uint64_t ForEachBlended(D d, const Walk& walk, const F& compute,
   return RVV_FINISHED;
 }
 
-// The same from element 0, with no blending where all are active.
+// The same from element 0, with no blending where all are active. A hot loop's
+// compiler sees that for itself.
 template <class D, class F>
 HWY_INLINE uint64_t ForEachVector(D d, const Walk& walk, const F& compute) {
+  if constexpr (kInLoop) {
+    return ForEachBlended(d, walk, compute, 0);
+  }
   const size_t dense =
       walk.mask == nullptr ? walk.vl / kLanes<D> * kLanes<D> : 0;
   RVV_LOOP

@@ -1,23 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Loads and stores, within memory that the caller has found to be plain RAM.
-
-#include <atomic>
+// Loads and stores of any shape, within a window of plain RAM.
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "target-riscv-vector/kernels/memory.cc"
 #include "hwy/foreach_target.h"
 // This must follow foreach_target.h, which includes this file once a target.
-#include "target-riscv-vector/kernels/loop-inl.h"
-#include "target-riscv-vector/kernels/memory.h"
+#include "target-riscv-vector/kernels/moves-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace rvv::HWY_NAMESPACE {
 namespace {
-
-// Keeps the compiler from moving or merging accesses across this point.
-HWY_INLINE void InOrder() {
-  std::atomic_signal_fence(std::memory_order_seq_cst);
-}
 
 // Guest memory is volatile, so that no access is split, repeated or reordered.
 template <class T>
@@ -36,34 +28,20 @@ HWY_INLINE void Move(void* element, void* memory) {
   At<T>(kStore ? memory : element).value = value;
 }
 
-// Copies fewer than 2 * kPiece bytes, in falling powers of two. Those split no
-// element. memcpy stores some bytes twice, and on AVX2 so does Highway's
-// StoreN, at first with a wrong value.
-template <size_t kPiece>
-HWY_INLINE void StorePieces(uint8_t* memory, const uint8_t* from,
-                            size_t bytes) {
-  if ((bytes & kPiece) != 0) {
-    if constexpr (kPiece > kHostBytes) {
-      for (size_t i = 0; i < kPiece; i += 16) {
-        memcpy(memory + i, from + i, 16);
-        InOrder();
-      }
-    } else {
-      memcpy(memory, from, kPiece);
-      InOrder();
-    }
-    memory += kPiece;
-    from += kPiece;
-  }
-  if constexpr (kPiece > 1) {
-    StorePieces<kPiece / 2>(memory, from, bytes);
-  }
+template <class T = uint8_t>
+HWY_INLINE T* HostAt(const RvvTransfer& t, uint64_t offset) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): in a loop, the window starts at
+  // 0.
+  return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(t.window.host) +
+                              offset);
 }
 
-// Highway's BlendedStore rewrites the other lanes unless the host can mask.
-template <class T>
-constexpr bool kHostMasksStores =
-    HWY_TARGET <= HWY_AVX3 || (HWY_TARGET == HWY_AVX2 && sizeof(T) >= 4);
+template <bool kStore>
+HWY_INLINE void Reach(const RvvTransfer& t, size_t segment) {
+  if constexpr (kStore || !kInLoop) {
+    *t.vstart = segment;
+  }
+}
 
 template <class D, class T>
 HWY_INLINE void StoreActive(D d, T* memory, T* elements, uint64_t active) {
@@ -74,76 +52,6 @@ HWY_INLINE void StoreActive(D d, T* memory, T* elements, uint64_t active) {
       const int lane = std::countr_zero(active);
       Move<T, true>(elements + lane, memory + lane);
     }
-  }
-}
-
-template <size_t kWidth>
-HWY_INLINE void CopyLastIn(uint8_t* vd, const uint8_t* memory, size_t bytes) {
-  const Tag<uint8_t, kWidth> d;
-  // Highway 1.2's LoadNOr gets some lengths wrong on AVX2.
-  const auto last = hn::LoadN(d, memory, bytes);
-  StoreLanes(hn::IfThenElse(hn::FirstN(d, bytes), last, LoadLanes(d, vd)), d,
-             vd);
-}
-
-template <size_t kWidth>
-HWY_INLINE void CopyLastOut(uint8_t* memory, const uint8_t* vd, size_t bytes) {
-  const Tag<uint8_t, kWidth> d;
-  if constexpr (kHostMasksStores<uint8_t>) {
-    hn::StoreN(LoadLanes(d, vd), d, memory, bytes);
-  } else {
-    StorePieces<kWidth / 2>(memory, vd, bytes);
-  }
-}
-
-template <size_t kWidth, bool kStore>
-void Copy(void* to, const void* from, uint64_t bytes, uintptr_t* retry_addr) {
-  const Tag<uint8_t, kWidth> d;
-  size_t i = 0;
-  *retry_addr = reinterpret_cast<uintptr_t>(__builtin_return_address(0));
-  InOrder();
-  RVV_LOOP
-  for (; i + kWidth <= bytes; i += kWidth) {
-    StoreLanes(LoadLanes(d, from, i), d, to, i);
-    InOrder();
-  }
-  if (i < bytes) {
-    auto* const last_to = static_cast<uint8_t*>(to) + i;
-    const auto* const last_from = static_cast<const uint8_t*>(from) + i;
-    if constexpr (kStore) {
-      CopyLastOut<kWidth>(last_to, last_from, bytes - i);
-    } else {
-      CopyLastIn<kWidth>(last_to, last_from, bytes - i);
-    }
-  }
-  InOrder();
-  *retry_addr = 0;
-}
-
-template <size_t kFields, class D, class T>
-HWY_INLINE void LoadFields(D d, const T* memory, std::array<hn::Vec<D>, 4>& v) {
-  if constexpr (kFields == 1) {
-    v[0] = hn::LoadU(d, memory);
-  } else if constexpr (kFields == 2) {
-    hn::LoadInterleaved2(d, memory, v[0], v[1]);
-  } else if constexpr (kFields == 3) {
-    hn::LoadInterleaved3(d, memory, v[0], v[1], v[2]);
-  } else {
-    hn::LoadInterleaved4(d, memory, v[0], v[1], v[2], v[3]);
-  }
-}
-
-template <size_t kFields, class D, class T>
-HWY_INLINE void StoreFields(D d, T* memory,
-                            const std::array<hn::Vec<D>, 4>& v) {
-  if constexpr (kFields == 1) {
-    hn::StoreU(v[0], d, memory);
-  } else if constexpr (kFields == 2) {
-    hn::StoreInterleaved2(v[0], v[1], d, memory);
-  } else if constexpr (kFields == 3) {
-    hn::StoreInterleaved3(v[0], v[1], v[2], d, memory);
-  } else {
-    hn::StoreInterleaved4(v[0], v[1], v[2], v[3], d, memory);
   }
 }
 
@@ -163,13 +71,14 @@ HWY_INLINE size_t MoveVectors(D d, const RvvTransfer& t, T* memory, size_t room,
   }
   RVV_LOOP
   for (; i < vl && room >= kSpan; i += kLanes<D>) {
-    *t.vstart = i;
+    Reach<kStore>(t, i);
     InOrder();
     const bool dense = mask == nullptr && i + kLanes<D> <= vl;
     const auto active = ToMask(d, ActiveBits(mask, i, vl));
-    std::array<hn::Vec<D>, 4> v;
+    Fields<D, kFields> fields;
+    auto& v = fields.v;
     if constexpr (!kStore) {
-      LoadFields<kFields>(d, memory, v);
+      fields = LoadFields<kFields>(d, memory);
     }
     for (size_t field = 0; field < kFields; ++field) {
       if constexpr (kStore) {
@@ -186,14 +95,14 @@ HWY_INLINE size_t MoveVectors(D d, const RvvTransfer& t, T* memory, size_t room,
     }
     if constexpr (kStore) {
       if (dense) {
-        StoreFields<kFields>(d, memory, v);
+        StoreFields<kFields>(d, memory, fields);
       } else if constexpr (kFields == 1) {
         StoreActive(d, memory, static_cast<T*>(vd) + i,
                     ActiveBits(mask, i, vl));
       } else {
         std::array<T, kSpan> segments;
-        StoreFields<kFields>(d, segments.data(), v);
-        StorePieces<std::bit_ceil(sizeof(segments)) / 2>(
+        StoreFields<kFields>(d, segments.data(), fields);
+        CopyPieces<std::bit_ceil(sizeof(segments)) / 2>(
             reinterpret_cast<uint8_t*>(memory),
             reinterpret_cast<const uint8_t*>(segments.data()),
             (vl - i) * kFields * sizeof(T));
@@ -247,13 +156,14 @@ HWY_NOINLINE uint64_t MoveEach(RvvTransfer& transfer, size_t i) {
     } else {
       offset += static_cast<const Index*>(AsRegister(t.operand))[i];
     }
-    if (HWY_UNLIKELY(offset >= starts || (offset & t.misaligned) != 0)) {
+    if (HWY_UNLIKELY((!kInLoop && offset >= starts) ||
+                     (offset & t.misaligned) != 0)) {
       transfer.missed = t.window.start + offset;
       break;
     }
     // A gather may have overwritten the indices of the elements before this.
-    *t.vstart = i;
-    uint8_t* memory = t.window.host + offset;
+    Reach<kStore>(t, i);
+    uint8_t* memory = HostAt(t, offset);
     RVV_LOOP
     for (size_t field = 0; field < fields; ++field) {
       Move<T, kStore>(element, memory);
@@ -279,9 +189,7 @@ uint64_t Strided(RvvTransfer* t, uint64_t i) {
     return t->base + segment * span - t->window.start;
   };
   if (t->operand == span && at(i) < t->window.size && at(i) % sizeof(T) == 0) {
-    const auto memory = [&]() SIMD_LAMBDA {
-      return reinterpret_cast<T*>(t->window.host + at(i));
-    };
+    const auto memory = [&]() SIMD_LAMBDA { return HostAt<T>(*t, at(i)); };
     const auto room = [&]() SIMD_LAMBDA {
       return (t->window.size - at(i)) / sizeof(T);
     };
@@ -303,14 +211,50 @@ unsigned HostVectorBytes(unsigned vlenb) {
   return vlenb < 16 ? 0 : HWY_MIN(vlenb, kHostBytes);
 }
 
-RvvCopy* CopyKernel(unsigned vlenb, bool store) {
-  return WithWidth<RvvCopy*>(vlenb, [&](auto width) -> RvvCopy* {
-    return store ? Copy<width, true> : Copy<width, false>;
-  });
+#ifdef SIMD_IN_LOOP
+// With a kWidth, the access is contiguous and has one field.
+template <size_t kWidth, class T, class Index, bool kStore>
+uint64_t InLoop(void* vd, uint64_t base, uint64_t operand, uint64_t vl,
+                const void* mask, uint64_t fields, uint64_t group_bytes,
+                uint64_t masked_off_ones, uint64_t misaligned,
+                uint32_t* vstart) {
+  RvvTransfer t = {.vd = static_cast<uint8_t*>(vd),
+                   .mask = static_cast<const uint8_t*>(mask),
+                   .base = base,
+                   .operand = operand,
+                   .vl = vl,
+                   .vstart = vstart,
+                   .fields = static_cast<unsigned>(fields),
+                   .group_bytes = static_cast<unsigned>(group_bytes),
+                   .masked_off_ones = masked_off_ones != 0,
+                   .misaligned = misaligned};
+  uint64_t next = 0;
+  if constexpr (kWidth == 0) {
+    next = MoveEach<T, Index, kStore, false>(t, 0);
+  } else if ((base & misaligned) == 0) {
+    next = MoveVectors<1, kStore>(Tag<T, kWidth>(), t, HostAt<T>(t, base),
+                                  SIZE_MAX, 0);
+  }
+  Reach<kStore>(t, next < vl ? next : 0);
+  return next < vl ? next : RVV_FINISHED;
 }
 
 template <size_t kWidth, class T, bool kStore>
-RvvTransferKernel* ChooseTransfer(const RvvTransferForm& form) {
+RvvLoopTransfer* ChooseTransfer(const RvvTransferForm& form, bool contiguous) {
+  if (form.index_bytes == 0) {
+    return contiguous && form.fields == 1 ? InLoop<kWidth, T, void, kStore>
+                                          : InLoop<0, T, void, kStore>;
+  }
+  return WithConstant<1, 2, 4, 8>(
+      form.index_bytes, [](auto bytes) -> RvvLoopTransfer* {
+        return InLoop<0, T, hwy::UnsignedFromSize<bytes>, kStore>;
+      });
+}
+using Transfer = RvvLoopTransfer;
+#else
+template <size_t kWidth, class T, bool kStore>
+RvvTransferKernel* ChooseTransfer(const RvvTransferForm& form,
+                                  bool /*contiguous*/) {
   if (form.index_bytes == 0) {
     return WithConstant<1, 2, 3, 4, 0>(
         form.fields, [](auto fields) -> RvvTransferKernel* {
@@ -322,14 +266,16 @@ RvvTransferKernel* ChooseTransfer(const RvvTransferForm& form) {
         return Scattered<T, hwy::UnsignedFromSize<bytes>, kStore>;
       });
 }
+using Transfer = RvvTransferKernel;
+#endif
 
-RvvTransferKernel* TransferKernel(const RvvTransferForm& form) {
-  return WithWidth<RvvTransferKernel*>(form.vlenb, [&](auto width) {
+Transfer* TransferKernel(const RvvTransferForm& form, bool contiguous) {
+  return WithWidth<Transfer*>(form.vlenb, [&](auto width) {
     return WithConstant<1, 2, 4, 8>(form.element_bytes, [&](auto bytes) {
       constexpr size_t kWidth = decltype(width)::value;
       using T = hwy::UnsignedFromSize<bytes>;
-      return form.store ? ChooseTransfer<kWidth, T, true>(form)
-                        : ChooseTransfer<kWidth, T, false>(form);
+      return form.store ? ChooseTransfer<kWidth, T, true>(form, contiguous)
+                        : ChooseTransfer<kWidth, T, false>(form, contiguous);
     });
   });
 }
@@ -342,7 +288,6 @@ HWY_AFTER_NAMESPACE();
 namespace rvv {
 
 HWY_EXPORT(HostVectorBytes);
-HWY_EXPORT(CopyKernel);
 HWY_EXPORT(TransferKernel);
 
 extern "C" unsigned rvv_host_vector_bytes(unsigned vlenb) {
@@ -350,13 +295,16 @@ extern "C" unsigned rvv_host_vector_bytes(unsigned vlenb) {
   return HWY_DYNAMIC_DISPATCH(HostVectorBytes)(vlenb);
 }
 
-extern "C" RvvCopy* rvv_copy_kernel(unsigned vlenb, bool store) {
-  return HWY_DYNAMIC_DISPATCH(CopyKernel)(vlenb, store);
+#ifdef SIMD_IN_LOOP
+extern "C" RvvLoopTransfer* rvv_loop_transfer(const RvvTransferForm* form,
+                                              bool contiguous) {
+  return HWY_DYNAMIC_DISPATCH(TransferKernel)(*form, contiguous);
 }
-
+#else
 extern "C" RvvTransferKernel* rvv_transfer_kernel(const RvvTransferForm* form) {
-  return HWY_DYNAMIC_DISPATCH(TransferKernel)(*form);
+  return HWY_DYNAMIC_DISPATCH(TransferKernel)(*form, false);
 }
+#endif
 
 }  // namespace rvv
 #endif

@@ -21,14 +21,23 @@
 extern "C" {
 #endif
 
-/*
- * Copies bytes between a register group and host memory. Meanwhile it keeps its
- * return address in `retry_addr`.
- */
-typedef void RvvCopy(void* to, const void* from, uint64_t bytes,
-                     uintptr_t* retry_addr);
+typedef struct RvvTransferForm {
+  unsigned vlenb;
+  unsigned element_bytes;
+  unsigned index_bytes; /* 0 unless the access is indexed. */
+  unsigned fields;
+  bool store;
+} RvvTransferForm;
 
-RvvCopy* rvv_copy_kernel(unsigned vlenb, bool store);
+/*
+ * Copies `bytes` of each field between its register group and contiguous
+ * segments in host memory. Meanwhile it keeps its return address in
+ * `retry_addr`.
+ */
+typedef void RvvCopy(void* vd, void* memory, uint64_t bytes,
+                     uint64_t group_bytes, uintptr_t* retry_addr);
+
+RvvCopy* rvv_copy_kernel(const RvvTransferForm* form);
 
 /* Guest memory that is plain RAM, and contiguous in the host. */
 typedef struct RvvWindow {
@@ -60,15 +69,19 @@ typedef struct RvvTransfer {
  */
 typedef uint64_t RvvTransferKernel(RvvTransfer* transfer, uint64_t first);
 
-typedef struct RvvTransferForm {
-  unsigned vlenb;
-  unsigned element_bytes;
-  unsigned index_bytes; /* 0 unless the access is indexed. */
-  unsigned fields;
-  bool store;
-} RvvTransferForm;
-
 RvvTransferKernel* rvv_transfer_kernel(const RvvTransferForm* form);
+
+/*
+ * The same for a hot loop in user mode, whose window is all of the host's
+ * memory. Only a store keeps vstart: a load starts again from a checkpoint.
+ */
+typedef uint64_t RvvLoopTransfer(void* vd, uint64_t base, uint64_t operand,
+                                 uint64_t vl, const void* mask, uint64_t fields,
+                                 uint64_t group_bytes, uint64_t masked_off_ones,
+                                 uint64_t misaligned, uint32_t* vstart);
+
+RvvLoopTransfer* rvv_loop_transfer(const RvvTransferForm* form,
+                                   bool contiguous);
 
 #ifdef __cplusplus
 }

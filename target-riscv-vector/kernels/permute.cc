@@ -85,20 +85,31 @@ struct GatherOne {
   }
 };
 
-// Looks in each host vector of vs2 in turn.
+constexpr size_t kTablesAtOnce = HWY_TARGET <= HWY_AVX3_DL ? 2 : 1;
+
+// Looks in each host vector of vs2 in turn, or in each two where the host can.
 template <class D>
 HWY_INLINE hn::Vec<D> LookUp(D d, const void* table, size_t size,
                              hn::Vec<D> indices) {
   using T = hn::TFromD<D>;
-  const auto lanes =
-      hn::IndicesFromVec(d, hn::And(indices, hn::Set(d, kLanes<D> - 1)));
+  const auto from = [&](size_t i, auto count) SIMD_LAMBDA {
+    const auto lanes =
+        hn::IndicesFromVec(d, hn::And(indices, hn::Set(d, count - 1)));
+    if constexpr (count == kLanes<D>) {
+      return hn::TableLookupLanes(LoadLanes(d, table, i), lanes);
+    } else {
+      return hn::TwoTablesLookupLanes(
+          d, LoadLanes(d, table, i), LoadLanes(d, table, i + kLanes<D>), lanes);
+    }
+  };
+  constexpr std::integral_constant<size_t, kLanes<D>> kOne;
+  constexpr std::integral_constant<size_t, kTablesAtOnce * kLanes<D>> kStep;
   const size_t reach = sizeof(T) == 1 ? HWY_MIN(size, 256) : size;
-  auto result = hn::TableLookupLanes(LoadLanes(d, table), lanes);
+  auto result = reach <= kOne ? from(0, kOne) : from(0, kStep);
   RVV_LOOP
-  for (size_t i = kLanes<D>; i < reach; i += kLanes<D>) {
-    result =
-        hn::IfThenElse(hn::Lt(indices, hn::Set(d, static_cast<T>(i))), result,
-                       hn::TableLookupLanes(LoadLanes(d, table, i), lanes));
+  for (size_t i = kStep; i < reach; i += kStep) {
+    result = hn::IfThenElse(hn::Lt(indices, hn::Set(d, static_cast<T>(i))),
+                            result, from(i, kStep));
   }
   return hn::IfThenElseZero(
       hn::Le(indices, hn::Set(d, static_cast<T>(reach - 1))), result);
@@ -112,16 +123,26 @@ struct Gather {
     using T = hn::TFromD<D>;
     using Index = std::conditional_t<kIndex16, uint16_t, T>;
     const size_t vlmax = Vlmax(walk.control);
-    if constexpr (sizeof(Index) <= sizeof(T)) {
-      // Each vector of the result costs one lookup for each vector of vs2.
-      if (vlmax <= kLanes<D> * kLanes<D> / 2) {
-        ForEachVector(d, walk, [&](Chunk& chunk) SIMD_LAMBDA {
+    // Each vector of the result costs a lookup for each step through vs2. An
+    // index that is narrowed to a byte must still be able to miss.
+    constexpr size_t kMost =
+        kTablesAtOnce * kTablesAtOnce * kLanes<D> * kLanes<D> / 2;
+    if (vlmax <= (sizeof(Index) > sizeof(T) ? HWY_MIN(kMost, 128) : kMost)) {
+      ForEachVector(d, walk, [&](Chunk& chunk) SIMD_LAMBDA {
+        if constexpr (sizeof(Index) <= sizeof(T)) {
           const auto indices =
               LoadSource1<false>(hn::Rebind<Index, D>(), vs1, chunk.first);
           return LookUp(d, vs2, vlmax, Extend(d, indices));
-        });
-        return;
-      }
+        } else {
+          return LookUp(
+              d, vs2, vlmax, InHalves(d, chunk, [&](Chunk& half) SIMD_LAMBDA {
+                const hn::Repartition<Index, D> wide;
+                return hn::DemoteTo(hn::Half<D>(),
+                                    LoadSource1<false>(wide, vs1, half.first));
+              }));
+        }
+      });
+      return;
     }
     const auto* indices = static_cast<const Index*>(AsRegister(vs1));
     T* const vd = static_cast<T*>(walk.vd);

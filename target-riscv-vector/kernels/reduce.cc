@@ -78,38 +78,82 @@ HWY_INLINE V OrderKey(V bits) {
                                   hn::BroadcastSignBit(bits)));
 }
 
+template <class Format>
+constexpr Format::Bits kNanBits =
+    kInfinityBits<Format> | typename Format::Bits{1}
+                                << (Format::kFractionBits - 1);
+
+template <class Format, class D>
+HWY_INLINE hn::Mask<D> AreNans(D d, hn::Vec<D> bits) {
+  return hn::Gt(hn::AndNot(hn::SignBit(d), bits),
+                hn::Set(d, kInfinityBits<Format>));
+}
+
+// The index of the first active NaN in vs2, or else vl. It is -1 if a NaN would
+// raise a new flag, or if nothing is active: then vs1's NaN keeps its bits.
+template <size_t kWidth, class FD, class FA>
+HWY_NOINLINE int64_t FirstNan(const void* vs2, uint64_t src1, uint64_t vl,
+                              const void* mask, uint64_t control) {
+  const Tag<hwy::MakeSigned<typename FA::Bits>, kWidth> d;
+  bool quiet = IsQuiet<FD>(hn::CappedTag<typename FD::Bits, 1>(), src1,
+                           {.first = 0, .active = 1, .partial = false});
+  uint64_t first = vl;
+  uint64_t any = 0;
+  RVV_LOOP
+  for (size_t i = 0; i < vl; i += kLanes<decltype(d)>) {
+    const uint64_t active =
+        ActiveBits(mask, i, vl) & LowBits(kLanes<decltype(d)>);
+    const uint64_t nans =
+        ToBits(d, AreNans<FA>(d, LoadLanes(d, vs2, i))) & active;
+    if (nans != 0) {
+      first = HWY_MIN(first, i + std::countr_zero(nans));
+      quiet &= IsQuiet<FA>(d, vs2, {i, active, true});
+    }
+    any |= active;
+  }
+  return any != 0 && (quiet || (control & RVV_INVALID) != 0)
+             ? static_cast<int64_t>(first)
+             : -1;
+}
+
+// A NaN's key is replaced with the one that never wins, itself a NaN's.
 template <size_t kWidth, class Format, class Op>
 uint64_t FloatExtreme(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
-                      const void* mask, uint64_t /*control*/) {
+                      const void* mask, uint64_t control) {
   using T = hwy::MakeSigned<typename Format::Bits>;
-  constexpr T kInfinity = kInfinityBits<Format>;
   const Tag<T, kWidth> d;
-  const auto key = [&](T bits) SIMD_LAMBDA {
-    return hn::GetLane(OrderKey(hn::Set(d, bits)));
+  const auto worst = hn::Not(Op()(hn::Set(d, hwy::LimitsMin<T>()),
+                                  hn::Set(d, hwy::LimitsMax<T>()), d));
+  uint64_t nans = 0;
+  const auto key = [&](auto bits, uint64_t active) SIMD_LAMBDA {
+    const auto is_nan = AreNans<Format>(d, bits);
+    nans |= ToBits(d, is_nan) & active;
+    return hn::IfThenElse(is_nan, worst, OrderKey(bits));
   };
-  const T first = FirstElement<T>(src1);
-  uint64_t nans = (first & hwy::LimitsMax<T>()) > kInfinity;
 
-  const T best =
-      Fold<Op>(d, key(first), key(first), vl, mask, [&](size_t i) SIMD_LAMBDA {
-        const auto bits = LoadLanes(d, vs2, i);
-        const auto size = hn::AndNot(hn::SignBit(d), bits);
-        nans |= ToBits(d, hn::Gt(size, hn::Set(d, kInfinity))) &
-                ActiveBits(mask, i, vl);
-        return OrderKey(bits);
-      });
-  if (nans != 0 || vl == 0) {
+  const T first = hn::GetLane(key(hn::Set(d, FirstElement<T>(src1)), 1));
+  const T best = Fold<Op>(d, first, first, vl, mask, [&](size_t i) SIMD_LAMBDA {
+    return key(LoadLanes(d, vs2, i), ActiveBits(mask, i, vl));
+  });
+  if (HWY_UNLIKELY(vl == 0 || nans != 0) &&
+      (kInLoop ||
+       FirstNan<kWidth, Format, Format>(vs2, src1, vl, mask, control) < 0)) {
     return 0;
   }
-  StoreFirstElement<kWidth>(vd, key(best));
+  StoreFirstElement<kWidth, T>(vd,
+                               !kInLoop && best == hn::GetLane(worst)
+                                   ? kNanBits<Format>
+                                   : hn::GetLane(OrderKey(hn::Set(d, best))));
   return RVV_FINISHED;
 }
 
 // QEMU adds in order for vfredusum too, so no sum can be split over lanes. A
-// sum never underflows, and an overflow or a NaN lasts to the end.
-template <size_t kWidth, class FD, class FA>
-uint64_t FloatSum(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
-                  const void* mask, uint64_t control) {
+// sum never underflows, and an overflow or a NaN lasts to the end. Returns
+// whether it is finite and raises nothing new.
+template <class FD, class FA>
+HWY_INLINE bool SumInOrder(const void* vs2, uint64_t src1, uint64_t vl,
+                           const void* mask, uint64_t control,
+                           typename FD::Bits& result) {
   const hn::CappedTag<typename FD::Host, 1> df;
   const auto load = [&]<class Format>(Format, const void* from,
                                       size_t i) SIMD_LAMBDA {
@@ -127,14 +171,40 @@ uint64_t FloatSum(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
     const auto next = FD::Widen(df, FD::Narrow(df, wide));
     if (HWY_UNLIKELY((control & RVV_INEXACT) == 0) &&
         hn::AllFalse(df, hn::And(IsExactSum(sum, term), hn::Eq(next, wide)))) {
-      return 0;
+      return false;
     }
     sum = next;
   }
-  if (vl == 0 || hn::AllFalse(df, hn::IsFinite(sum))) {
-    return 0;
+  result = hn::GetLane(FD::Narrow(df, sum));
+  return !hn::AllFalse(df, hn::IsFinite(sum));
+}
+
+// Whether a quiet NaN ends the sum, with no new flag before it.
+template <size_t kWidth, class FD, class FA>
+HWY_NOINLINE bool EndsInNan(const void* vs2, uint64_t src1, uint64_t vl,
+                            const void* mask, uint64_t control) {
+  using T = hwy::MakeSigned<typename FD::Bits>;
+  const int64_t first = FirstNan<kWidth, FD, FA>(vs2, src1, vl, mask, control);
+  typename FD::Bits before = 0;
+  return first >= 0 &&
+         ((FirstElement<T>(src1) & hwy::LimitsMax<T>()) >
+              T{kInfinityBits<FD>} ||
+          (first < static_cast<int64_t>(vl) &&
+           SumInOrder<FD, FA>(vs2, src1, first, mask, control, before)));
+}
+
+template <size_t kWidth, class FD, class FA>
+uint64_t FloatSum(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
+                  const void* mask, uint64_t control) {
+  typename FD::Bits sum = 0;
+  const bool ordinary = SumInOrder<FD, FA>(vs2, src1, vl, mask, control, sum);
+  if (HWY_UNLIKELY(vl == 0 || !ordinary)) {
+    if (kInLoop || !EndsInNan<kWidth, FD, FA>(vs2, src1, vl, mask, control)) {
+      return 0;
+    }
+    sum = kNanBits<FD>;
   }
-  StoreFirstElement<kWidth>(vd, hn::GetLane(FD::Narrow(df, sum)));
+  StoreFirstElement<kWidth>(vd, sum);
   return RVV_FINISHED;
 }
 

@@ -26,4 +26,19 @@ uint64_t rvv_access_memory(CPURISCVState *env, RvvTransferKernel *kernel,
                            uint64_t base, uint64_t operand, uint64_t vl,
                            uint64_t access);
 
+/*
+ * The same for a hot loop, on its copy of the registers. A store leaves vstart
+ * at the segment that it returns.
+ */
+uint64_t rvv_access_memory_in_loop(uint8_t *v0, RvvTransferKernel *kernel,
+                                   uint64_t base, uint64_t operand, uint64_t vl,
+                                   uint64_t access);
+
+/*
+ * For a hot loop that has missed the TLB: returns the bytes in the host, or NULL
+ * unless they are plain RAM. For a load across pages, it returns a copy.
+ */
+void *rvv_find_ram_in_loop(CPURISCVState *env, uint64_t address, uint64_t bytes,
+                           uint64_t access);
+
 #endif

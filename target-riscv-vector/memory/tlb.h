@@ -45,9 +45,12 @@ static inline void *tlb_find_ram(CPUState *cpu, int mmu_index, bool store,
     return (void *)(address + entry->addend);
 }
 
-/* The same, which sets `host` or goes to `miss`. */
+/*
+ * The same, which sets `host` or goes to `miss`. No entry has the tag of the
+ * next page, so it misses unless all the bytes are in one.
+ */
 static inline void gen_tlb_find_ram(CPUState *cpu, int mmu_index, bool store,
-                                    TCGv_i64 address, TCGv_i64 host,
+                                    TCGv_i64 address, TCGv_i64 bytes, TCGv_i64 host,
                                     TCGLabel *miss)
 {
     intptr_t tlb = (char *)cpu_tlb_fast(cpu, mmu_index) - (char *)cpu_env(cpu);
@@ -61,7 +64,9 @@ static inline void gen_tlb_find_ram(CPUState *cpu, int mmu_index, bool store,
     tcg_gen_add_i64(entry, entry, field);
 
     tcg_gen_ld_i64(field, (TCGv_ptr)entry, tlb_tag_offset(store));
-    tcg_gen_andi_i64(host, address, TARGET_PAGE_MASK);
+    tcg_gen_subi_i64(host, bytes, 1);
+    tcg_gen_add_i64(host, host, address);
+    tcg_gen_andi_i64(host, host, TARGET_PAGE_MASK);
     tcg_gen_brcond_i64(TCG_COND_NE, host, field, miss);
     tcg_gen_ld_i64(host, (TCGv_ptr)entry, offsetof(CPUTLBEntry, addend));
     tcg_gen_add_i64(host, host, address);

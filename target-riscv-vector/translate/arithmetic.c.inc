@@ -18,18 +18,38 @@ static Argument first_source(DisasContext *s, RvvOperand vs1, TCGv_i64 scratch)
     }
 }
 
+static unsigned constant_control(DisasContext *s, const RvvCall *call)
+{
+    return call->parameter << RVV_PARAMETER_SHIFT |
+           (s->vma ? RVV_MASKED_OFF_ONES : 0);
+}
+
 static void gen_control(DisasContext *s, const RvvCall *call, TCGv_i64 control)
 {
     if (call->protocol == RVV_PLAIN) {
-        tcg_gen_movi_i64(control, 0);
+        tcg_gen_movi_i64(control, constant_control(s, call));
     } else {
         tcg_gen_ld8u_i64(control, tcg_env,
                          call->protocol == RVV_MAY_STOP ? RVV_FLAGS_OFFSET
                                                         : BYTE_OFFSET(vxrm));
+        tcg_gen_ori_i64(control, control, constant_control(s, call));
     }
-    tcg_gen_ori_i64(control, control,
-                    call->parameter << RVV_PARAMETER_SHIFT |
-                        (s->vma ? RVV_MASKED_OFF_ONES : 0));
+}
+
+static void describe_vector_kernel(DisasContext *s, const RvvInsn *insn,
+                                   const RvvCall *call)
+{
+    RvvForm form = current_form(s, insn);
+    LoopCall described = describe_call(LOOP_VECTOR_KERNEL, call->kernel, &form);
+
+    described.control = constant_control(s, call);
+    described.may_stop = call->protocol == RVV_MAY_STOP;
+    if (call->protocol == RVV_MAY_SATURATE) {
+        described.control |= assume_vxrm(s);
+    } else if (described.may_stop && insn->is_float) {
+        described.control |= assume_flags(s);
+    }
+    loop_capture_call(&described);
 }
 
 /* Returns what the kernel does, which the caller frees. */
@@ -51,6 +71,9 @@ static TCGv_i64 gen_vector_kernel(DisasContext *s, const RvvInsn *insn,
                            first_source(s, insn->vs1, result), in_value(vl),
                            insn->reads_v0 ? in_vreg(s, 0, 0) : in_constant(0),
                            in_value(control) });
+    if (is_capturing(s)) {
+        describe_vector_kernel(s, insn, call);
+    }
     tcg_temp_free_i64(vl);
     tcg_temp_free_i64(control);
     return result;
@@ -126,14 +149,7 @@ static void gen_inline(DisasContext *s, const RvvInsn *insn, bool vl_eq_vlmax)
 
 static bool gen_fast_arithmetic(DisasContext *s, const RvvInsn *insn)
 {
-    RvvForm form = {
-        .insn = *insn,
-        .vlenb = s->cfg_ptr->vlenb,
-        .vlmax = current_vlmax(s),
-        .sew_bytes = 1 << s->sew,
-        .altfmt = s->altfmt,
-        .frm = current_frm(s),
-    };
+    RvvForm form = current_form(s, insn);
     bool may_be_full = s->static_vl < 0 && form.vlmax * form.sew_bytes >= 8;
     DisasContext full = *s;
     StockCode stock;
@@ -157,7 +173,11 @@ static bool gen_fast_arithmetic(DisasContext *s, const RvvInsn *insn)
         }
         return call.kernel;
     }
-    if (may_be_full && call.kernel && writes_vl_elements(insn)) {
+    /* A loop is made of kernels, and not of TCG's narrower vectors. */
+    if (is_capturing(s) && call.kernel &&
+        (writes_vl_elements(insn) || insn->vd.shape == RVV_SHAPE_WHOLE)) {
+        gen_with_kernel(s, insn, &call);
+    } else if (may_be_full && call.kernel && writes_vl_elements(insn)) {
         TCGLabel *partial = gen_new_label();
         TCGLabel *done = gen_new_label();
 

@@ -6,6 +6,9 @@
 
 #include "cpu.h"
 
+/* For hot loops. No CPU has the second: it is added to translate a block. */
+FIELD(EXT_TB_FLAGS, RECORDING, 48, 1)
+FIELD(EXT_TB_FLAGS, CAPTURE, 49, 1)
 /* Writing frm ends a block, as any CSR write does. */
 FIELD(EXT_TB_FLAGS, FRM, 50, 3)
 /* vl + 1 if env->vl_is_static, else 0. */
@@ -18,7 +21,8 @@ static inline void rvv_add_block_flags(CPURISCVState *env, uint32_t *flags,
     uint64_t ours = FIELD_DP64(0, EXT_TB_FLAGS, FRM, env->frm);
 
     /* QEMU's flags have not grown into ours. The compiler folds this. */
-    g_assert(*ext_flags >> R_EXT_TB_FLAGS_FRM_SHIFT == 0);
+    g_assert(*ext_flags >> R_EXT_TB_FLAGS_RECORDING_SHIFT == 0);
+    ours = FIELD_DP64(ours, EXT_TB_FLAGS, RECORDING, env->loops.recording);
     if (env->vl_is_static) {
         ours = FIELD_DP64(ours, EXT_TB_FLAGS, STATIC_VL, env->vl + 1);
     } else if (riscv_cpu_cfg(env)->fast_vector) {

@@ -29,14 +29,19 @@ static Argument in_vreg(DisasContext *s, int reg, int offset)
     return in_env(vreg_ofs(s, reg) + offset);
 }
 
-static Argument in_pc(DisasContext *s)
+static Argument in_pc_plus(DisasContext *s, target_long diff)
 {
     TCGv pc = tcg_temp_new();
     TCGv_i64 wide = tcg_temp_new_i64();
 
-    gen_pc_plus_diff(pc, s, 0);
+    gen_pc_plus_diff(pc, s, diff);
     tcg_gen_extu_tl_i64(wide, pc);
     return in_value(wide);
+}
+
+static Argument in_pc(DisasContext *s)
+{
+    return in_pc_plus(s, 0);
 }
 
 /* Pointers are passed as the 64-bit integers that they are on QEMU's hosts. */
@@ -53,10 +58,11 @@ typedef struct {
 /* The function may meet a fault, so the globals must be stored before it. */
 #define MAY_FAULT TCG_CALL_NO_WG
 
-#define ARGUMENTS_3                                                            \
-    dh_typemask(i64, 1) | dh_typemask(i64, 2) | dh_typemask(i64, 3)
+#define ARGUMENTS_2 (dh_typemask(i64, 1) | dh_typemask(i64, 2))
+#define ARGUMENTS_3 (ARGUMENTS_2 | dh_typemask(i64, 3))
 #define ARGUMENTS_4 (ARGUMENTS_3 | dh_typemask(i64, 4))
-#define ARGUMENTS_6 (ARGUMENTS_4 | dh_typemask(i64, 5) | dh_typemask(i64, 6))
+#define ARGUMENTS_5 (ARGUMENTS_4 | dh_typemask(i64, 5))
+#define ARGUMENTS_6 (ARGUMENTS_5 | dh_typemask(i64, 6))
 
 #define SIGNATURE(NAME, RESULT, COUNT, FLAGS)                                  \
     static Signature NAME##_signature = {                                      \
@@ -81,13 +87,8 @@ static void gen_call(Signature *signature, void *function, TCGv_i64 result,
             tcg_gen_addi_ptr(temp_tcgv_ptr(t[i]), tcg_env, args[i].env_offset);
         }
     }
-    if (signature->arguments == 3) {
-        tcg_gen_call3(function, info, to, t[0], t[1], t[2]);
-    } else if (signature->arguments == 4) {
-        tcg_gen_call4(function, info, to, t[0], t[1], t[2], t[3]);
-    } else {
-        tcg_gen_call6(function, info, to, t[0], t[1], t[2], t[3], t[4], t[5]);
-    }
+    /* It takes only as many as the signature has. */
+    tcg_gen_call6(function, info, to, t[0], t[1], t[2], t[3], t[4], t[5]);
     /* A block has few temporaries, and would be cut short without this. */
     for (int i = 0; i < signature->arguments; i++) {
         if (!args[i].value) {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * vsetvli and vsetivli with no helper and no end of the block, and the same for
- * reading vl and vlenb. The new vtype is a constant, so translation goes on
+ * reading vl and vlenb and setting vxrm. The new vtype is a constant, so translation goes on
  * under it.
  */
 
@@ -34,6 +34,9 @@ static void set_vtype(DisasContext *s, uint32_t vtype)
     }
     if (!s->vstart_eq_zero) {
         tcg_gen_movi_i32(cpu_vstart, 0);
+    }
+    if (is_capturing(s)) {
+        loop_capture->state = (VectorState){ vtype };
     }
     s->vill = false;
     s->sew = FIELD_EX32(vtype, VTYPE, VSEW);
@@ -98,6 +101,9 @@ static bool gen_fast_vsetvl(DisasContext *s, const RvvInsn *insn)
     int vlmax = (int)vext_get_vlmax(
         s->cfg_ptr->vlenb, FIELD_EX32(vtype, VTYPE, VSEW), lmul_of(vtype));
 
+    if (insn->op == RVV_VSETVL || keeps_vl) {
+        note_vector_state(s);
+    }
     if (insn->op == RVV_VSETVL) {
         return try_stock(*s, insn) != STOCK_ILLEGAL &&
                gen_vsetvl_same_vtype(s, insn);
@@ -138,9 +144,29 @@ static bool gen_fast_csr_read(DisasContext *s, uint32_t word)
         (csr != CSR_VL && csr != CSR_VLENB)) {
         return false;
     }
+    if (csr == CSR_VL) {
+        note_vector_state(s);
+    }
     value = tcg_temp_new();
     tcg_gen_extu_i32_tl(
         value, csr == CSR_VL ? cpu_vl : tcg_constant_i32(s->cfg_ptr->vlenb));
     gen_set_gpr(s, (int)extract32(word, 7, 5), value);
+    return true;
+}
+
+static bool gen_fast_set_vxrm(DisasContext *s, uint32_t word)
+{
+    /* csrwi is csrrwi to x0. */
+    enum { CSRWI_MASK = ~0xf8000, CSRWI_VXRM = CSR_VXRM << 20 | 0x5073 };
+    unsigned vxrm = extract32(word, 15, 2);
+
+    if ((word & CSRWI_MASK) != CSRWI_VXRM || !s->cfg_ptr->ext_zicsr) {
+        return false;
+    }
+    if (!is_capturing(s)) {
+        gen_store_byte((int)vxrm, BYTE_OFFSET(vxrm));
+    } else if (assume_vxrm(s) != vxrm) {
+        refuse_in_loop(s);
+    }
     return true;
 }

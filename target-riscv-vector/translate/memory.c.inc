@@ -56,23 +56,39 @@ static TCGv_i64 read_count(DisasContext *s, const VectorAccess *a)
     return count;
 }
 
+/* Of all fields. The caller frees it. */
+static TCGv_i64 read_bytes(DisasContext *s, const VectorAccess *a)
+{
+    TCGv_i64 bytes = read_count(s, a);
+
+    tcg_gen_muli_i64(bytes, bytes, (int64_t)a->element_bytes * a->insn->fields);
+    return bytes;
+}
+
+static bool is_plain_copy(const VectorAccess *a)
+{
+    return a->insn->vs2.shape == RVV_SHAPE_NONE && !a->insn->reads_v0;
+}
+
+/* The bits of an address that make it trap. */
+static unsigned misaligned_bits(DisasContext *s, const VectorAccess *a)
+{
+    return s->cfg_ptr->rvv_aligned_elements ? a->element_bytes - 1 : 0;
+}
+
+static RvvTransferForm transfer_form(DisasContext *s, const VectorAccess *a)
+{
+    return (RvvTransferForm){ .vlenb = s->cfg_ptr->vlenb,
+                              .element_bytes = a->element_bytes,
+                              .index_bytes = a->index_bytes,
+                              .fields = a->insn->fields,
+                              .store = a->store };
+}
+
 static TCGv_i64 read_gpr(DisasContext *s, int reg)
 {
     /* TCGv is TCGv_i64, because gen_fast_access() refuses RV32. */
     return (TCGv_i64)get_gpr(s, reg, EXT_NONE);
-}
-
-/* Goes to `miss` unless the bytes are all in one page. */
-static void gen_check_one_page(TCGv_i64 address, TCGv_i64 bytes, TCGLabel *miss)
-{
-    TCGv_i64 offset = tcg_temp_ebb_new_i64();
-    TCGv_i64 room = tcg_temp_ebb_new_i64();
-
-    tcg_gen_andi_i64(offset, address, ~TARGET_PAGE_MASK);
-    tcg_gen_subfi_i64(room, TARGET_PAGE_SIZE, bytes);
-    tcg_gen_brcond_i64(TCG_COND_GTU, offset, room, miss);
-    tcg_temp_free_i64(room);
-    tcg_temp_free_i64(offset);
 }
 
 enum { INLINE_PIECE = 32 };
@@ -81,11 +97,11 @@ enum { INLINE_PIECE = 32 };
  * A few whole 256-bit vectors, if TCG has those. Its 128-bit loads and stores
  * need aligned addresses.
  */
-static bool copies_inline(const VectorAccess *a)
+static bool copies_inline(DisasContext *s, const VectorAccess *a)
 {
     int bytes = a->count * (int)a->element_bytes;
 
-    return bytes > 0 && bytes % INLINE_PIECE == 0 &&
+    return a->insn->fields == 1 && !is_capturing(s) && bytes > 0 && bytes % INLINE_PIECE == 0 &&
            bytes <= 4 * INLINE_PIECE &&
            tcg_op_supported(INDEX_op_ld_vec, TCG_TYPE_V256, 0);
 }
@@ -111,6 +127,19 @@ static void gen_inline_copy(DisasContext *s, const VectorAccess *a,
 #ifdef CONFIG_USER_ONLY
 #include "user/guest-base.h"
 
+/* Goes to `miss` unless the bytes are all in one page. */
+static void gen_check_one_page(TCGv_i64 address, TCGv_i64 bytes, TCGLabel *miss)
+{
+    TCGv_i64 offset = tcg_temp_ebb_new_i64();
+    TCGv_i64 room = tcg_temp_ebb_new_i64();
+
+    tcg_gen_andi_i64(offset, address, ~TARGET_PAGE_MASK);
+    tcg_gen_subfi_i64(room, TARGET_PAGE_SIZE, bytes);
+    tcg_gen_brcond_i64(TCG_COND_GTU, offset, room, miss);
+    tcg_temp_free_i64(room);
+    tcg_temp_free_i64(offset);
+}
+
 static void gen_host_address(DisasContext *s, const VectorAccess *a,
                              TCGv_i64 bytes, TCGv_i64 host, TCGLabel *miss)
 {
@@ -121,35 +150,49 @@ static void gen_host_address(DisasContext *s, const VectorAccess *a,
      * nowhere. One that is fault-only-first expects to meet faults, which are
      * slow.
      */
-    if (copies_inline(a) || a->store || a->insn->op == RVV_VLEFF) {
+    if (copies_inline(s, a) || a->store || a->insn->op == RVV_VLEFF) {
         gen_check_one_page(read_gpr(s, base), bytes, miss);
     }
     /*
      * A fault in generated code goes straight to the guest, for element 0. TCG
      * stores its globals only before what it knows can fault, hence this load.
      */
-    if (copies_inline(a)) {
+    if (copies_inline(s, a)) {
         tcg_gen_qemu_ld_i64(host, get_gpr(s, base, EXT_NONE), s->mem_idx,
                             MO_UB);
     }
     tcg_gen_addi_i64(host, read_gpr(s, base), (int64_t)guest_base);
 }
 
-SIGNATURE(copy, void, 4, MAY_FAULT);
+SIGNATURE(copy, void, 5, MAY_FAULT);
 #else
 #include "vector/memory/tlb.h"
 
 static void gen_host_address(DisasContext *s, const VectorAccess *a,
                              TCGv_i64 bytes, TCGv_i64 host, TCGLabel *miss)
 {
-    TCGv_i64 address = read_gpr(s, a->insn->vs1.value);
-
-    gen_check_one_page(address, bytes, miss);
-    gen_tlb_find_ram(s->cs, (int)s->mem_idx, a->store, address, host, miss);
+    gen_tlb_find_ram(s->cs, (int)s->mem_idx, a->store, read_gpr(s, a->insn->vs1.value), bytes, host, miss);
 }
 
-SIGNATURE(copy, void, 4, ISOLATED);
+SIGNATURE(copy, void, 5, ISOLATED);
 #endif
+
+/* Returns the kernel that it calls. */
+static RvvCopy *gen_copy_kernel(DisasContext *s, const VectorAccess *a,
+                                TCGv_i64 host)
+{
+    RvvTransferForm form = transfer_form(s, a);
+    RvvCopy *kernel = rvv_copy_kernel(&form);
+    TCGv_i64 bytes = read_count(s, a);
+
+    tcg_gen_muli_i64(bytes, bytes, a->element_bytes);
+    gen_call(&copy_signature, kernel, NULL,
+             (Argument[]){ in_vreg(s, a->insn->vd.value, 0), in_value(host),
+                           in_value(bytes), in_constant(a->group_bytes),
+                           in_env(offsetof(CPURISCVState, retry_addr)) });
+    tcg_temp_free_i64(bytes);
+    return kernel;
+}
 
 static void gen_copy(DisasContext *s, const VectorAccess *a, TCGLabel *miss)
 {
@@ -164,40 +207,29 @@ static void gen_copy(DisasContext *s, const VectorAccess *a, TCGLabel *miss)
 #endif
     /* QEMU decides which address a fault on a misaligned element reports. */
     if (a->element_bytes > 1 &&
-        (copies_inline(a) || s->cfg_ptr->rvv_aligned_elements)) {
+        (copies_inline(s, a) || s->cfg_ptr->rvv_aligned_elements)) {
         tcg_gen_brcondi_i64(TCG_COND_TSTNE, read_gpr(s, a->insn->vs1.value),
                             a->element_bytes - 1, miss);
     }
-    bytes = read_count(s, a);
-    tcg_gen_muli_i64(bytes, bytes, a->element_bytes);
+    bytes = read_bytes(s, a);
     gen_host_address(s, a, bytes, host, miss);
-    if (copies_inline(a)) {
+    if (copies_inline(s, a)) {
         gen_inline_copy(s, a, host);
     } else {
-        Argument vd = in_vreg(s, a->insn->vd.value, 0);
-
-        gen_call(&copy_signature, rvv_copy_kernel(s->cfg_ptr->vlenb, a->store),
-                 NULL,
-                 (Argument[]){ a->store ? in_value(host) : vd,
-                               a->store ? vd : in_value(host), in_value(bytes),
-                               in_env(offsetof(CPURISCVState, retry_addr)) });
+        gen_copy_kernel(s, a, host);
     }
     tcg_temp_free_i64(bytes);
     tcg_temp_free_i64(host);
 }
 
-/* Returns what rvv_access_memory() does, which the caller frees. */
-static TCGv_i64 gen_access_memory(DisasContext *s, const VectorAccess *a)
+/* Returns what `function` does, which the caller frees. */
+static TCGv_i64 gen_access_memory(DisasContext *s, const VectorAccess *a,
+                                  void *function, Argument first)
 {
     SIGNATURE(access_memory, i64, 6, MAY_FAULT);
     const RvvInsn *insn = a->insn;
-    RvvTransferKernel *kernel = rvv_transfer_kernel(&(RvvTransferForm){
-        .vlenb = s->cfg_ptr->vlenb,
-        .element_bytes = a->element_bytes,
-        .index_bytes = a->index_bytes,
-        .fields = insn->fields,
-        .store = a->store,
-    });
+    RvvTransferForm form = transfer_form(s, a);
+    RvvTransferKernel *kernel = rvv_transfer_kernel(&form);
     Argument operand = in_constant((uint64_t)insn->fields * a->element_bytes);
     TCGv_i64 count = read_count(s, a);
     uint64_t access = 0;
@@ -215,10 +247,10 @@ static TCGv_i64 gen_access_memory(DisasContext *s, const VectorAccess *a)
     access = FIELD_DP64(access, ACCESS, MASKED_OFF_ONES, s->vma);
     access =
         FIELD_DP64(access, ACCESS, MISALIGNED,
-                   s->cfg_ptr->rvv_aligned_elements ? a->element_bytes - 1 : 0);
+misaligned_bits(s, a));
     access = FIELD_DP64(access, ACCESS, MMU_INDEX, s->mem_idx);
-    gen_call(&access_memory_signature, rvv_access_memory, count,
-             (Argument[]){ in_env(0), in_constant((uintptr_t)kernel),
+    gen_call(&access_memory_signature, function, count,
+             (Argument[]){ first, in_constant((uintptr_t)kernel),
                            in_value(read_gpr(s, insn->vs1.value)), operand,
                            in_value(count), in_constant(access) });
     return count;
@@ -244,6 +276,23 @@ static void gen_load_tail(DisasContext *s, const VectorAccess *a)
     }
 }
 
+static void gen_attempts(DisasContext *s, const VectorAccess *a)
+{
+    TCGLabel *done = gen_new_label();
+
+    if (is_plain_copy(a)) {
+        TCGLabel *miss = gen_new_label();
+
+        gen_copy(s, a, miss);
+        tcg_gen_br(done);
+        gen_set_label(miss);
+    }
+    gen_slow_path_from(s, a->insn,
+                       gen_access_memory(s, a, rvv_access_memory, in_env(0)), done);
+}
+
+static void gen_access_in_loop(DisasContext *s, const VectorAccess *a);
+
 static bool gen_fast_access(DisasContext *s, const RvvInsn *insn)
 {
     bool is_retry = tb_cflags(s->base.tb) & CF_MEMI_ONLY;
@@ -251,7 +300,6 @@ static bool gen_fast_access(DisasContext *s, const RvvInsn *insn)
     /* The same barriers as QEMU's. */
     bool ordered = s->ztso && unit_stride && insn->vd.shape != RVV_SHAPE_WHOLE;
     VectorAccess a;
-    TCGLabel *done;
 
     /* QEMU keeps masked pointers and byte swaps. */
     if (is_retry || get_xl(s) != MXL_RV64 || s->addr_xl != 64 ||
@@ -259,19 +307,15 @@ static bool gen_fast_access(DisasContext *s, const RvvInsn *insn)
         return false;
     }
     a = describe_access(s, insn);
-    done = gen_new_label();
 
     if (ordered && a.store) {
         tcg_gen_mb(TCG_MO_ALL | TCG_BAR_STRL);
     }
-    if (unit_stride && !insn->reads_v0 && insn->fields == 1) {
-        TCGLabel *miss = gen_new_label();
-
-        gen_copy(s, &a, miss);
-        tcg_gen_br(done);
-        gen_set_label(miss);
+    if (is_capturing(s)) {
+        gen_access_in_loop(s, &a);
+    } else {
+        gen_attempts(s, &a);
     }
-    gen_slow_path_from(s, insn, gen_access_memory(s, &a), done);
     if (!a.store) {
         gen_load_tail(s, &a);
     }

@@ -6,6 +6,11 @@ static unsigned current_frm(DisasContext *s)
     return FIELD_EX64(s->base.tb->cs_base, EXT_TB_FLAGS, FRM);
 }
 
+static int static_vl_from_flags(uint64_t ext_flags)
+{
+    return (int)FIELD_EX64(ext_flags, EXT_TB_FLAGS, STATIC_VL) - 1;
+}
+
 static int current_vlmax(DisasContext *s)
 {
     return (int)vext_get_vlmax(s->cfg_ptr->vlenb, s->sew, s->lmul);
@@ -16,6 +21,16 @@ static RvvLayout current_layout(DisasContext *s)
     return (RvvLayout){ .vlenb = s->cfg_ptr->vlenb,
                         .sew_bytes = 1U << s->sew,
                         .vlmax = current_vlmax(s) };
+}
+
+static RvvForm current_form(DisasContext *s, const RvvInsn *insn)
+{
+    return (RvvForm){ .insn = *insn,
+                      .vlenb = s->cfg_ptr->vlenb,
+                      .vlmax = current_vlmax(s),
+                      .sew_bytes = 1 << s->sew,
+                      .altfmt = s->altfmt,
+                      .frm = current_frm(s) };
 }
 
 /* The caller frees it. */
@@ -43,6 +58,11 @@ static void gen_fill_tail(DisasContext *s, int reg, TCGv_i64 count,
     gen_call(&fill_tail_signature, rvv_fill_tail, NULL,
              (Argument[]){ in_vreg(s, reg, 0), in_value(vl), in_value(first),
                            in_constant(bytes * 8UL) });
+    if (is_capturing(s)) {
+        loop_capture_call(&(LoopCall){
+            .function = rvv_fill_tail,
+            .writes = MAKE_64BIT_MASK(reg, bytes / s->cfg_ptr->vlenb) });
+    }
     tcg_temp_free_i64(first);
     tcg_temp_free_i64(vl);
 }

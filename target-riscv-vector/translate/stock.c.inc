@@ -72,8 +72,12 @@ static void gen_trace_slow_path(DisasContext *s, const RvvInsn *insn)
 
 static void gen_slow_path(DisasContext *s, const RvvInsn *insn)
 {
-    gen_trace_slow_path(s, insn);
-    gen_stock_path(s, insn);
+    if (is_capturing(s)) {
+        gen_abandon();
+    } else {
+        gen_trace_slow_path(s, insn);
+        gen_stock_path(s, insn);
+    }
 }
 
 /*

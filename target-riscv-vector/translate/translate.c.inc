@@ -7,18 +7,16 @@
 
 /* clang-format off */
 #include "vector/translate/call.c.inc"
+#include "vector/translate/capture.c.inc"
 #include "vector/translate/state.c.inc"
 #include "vector/translate/stock.c.inc"
 #include "vector/translate/configure.c.inc"
 #include "vector/translate/arithmetic.c.inc"
 #include "vector/translate/memory.c.inc"
+#include "vector/translate/loop_memory.c.inc"
 #include "vector/translate/scalar.c.inc"
+#include "vector/translate/loops.c.inc"
 /* clang-format on */
-
-static int static_vl_from_flags(uint64_t ext_flags)
-{
-    return (int)FIELD_EX64(ext_flags, EXT_TB_FLAGS, STATIC_VL) - 1;
-}
 
 static bool has_fast_vector_p(const RISCVCPUConfig *cfg)
 {
@@ -28,7 +26,7 @@ static bool has_fast_vector_p(const RISCVCPUConfig *cfg)
 /* QEMU resumes instructions, and marks the state dirty for the first time. */
 static bool is_under_way(DisasContext *s)
 {
-    return s->vstart_eq_zero && s->mstatus_vs == EXT_STATUS_DIRTY;
+    return s->cfg_ptr->ext_zve32x && s->vstart_eq_zero && s->mstatus_vs == EXT_STATUS_DIRTY;
 }
 
 static bool gen_fast(DisasContext *s, const RvvInsn *insn)
@@ -37,11 +35,13 @@ static bool gen_fast(DisasContext *s, const RvvInsn *insn)
     case RVV_SCALAR_FLOAT:
         return gen_fast_scalar_float(s, insn);
     case RVV_CONFIGURE:
-        return s->mstatus_vs != EXT_STATUS_DISABLED && gen_fast_vsetvl(s, insn);
+        return s->cfg_ptr->ext_zve32x && s->mstatus_vs != EXT_STATUS_DISABLED && gen_fast_vsetvl(s, insn);
     case RVV_LOAD:
     case RVV_STORE:
+        note_vector_state(s);
         return is_under_way(s) && gen_fast_access(s, insn);
     default:
+        note_vector_state(s);
         return is_under_way(s) && gen_fast_arithmetic(s, insn);
     }
 }
@@ -52,7 +52,7 @@ static bool decode_fast_vector(DisasContext *s, uint32_t word)
     RvvInsn insn;
 
     if (!rvv_decode(word, &insn)) {
-        return is_under_way(s) && gen_fast_csr_read(s, word);
+        return is_under_way(s) && (gen_fast_csr_read(s, word) || gen_fast_set_vxrm(s, word));
     }
     if (gen_fast(s, &insn)) {
         return true;

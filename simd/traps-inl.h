@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// For arithmetic in a hot loop, where x86 traps on any flag that is news to the
+// guest. Then no result needs a test, so long as the host really computes it.
+
+#if defined(SIMD_TRAPS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef SIMD_TRAPS_INL_H
+#undef SIMD_TRAPS_INL_H
+#else
+#define SIMD_TRAPS_INL_H
+#endif
+
+#include "simd/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace simd::HWY_NAMESPACE {
+
+constexpr bool kHostTraps = HWY_TARGET <= HWY_AVX2;
+
+#if HWY_TARGET <= HWY_AVX2
+// Keeps the compiler from working out a result, whose flags it would drop.
+template <class V>
+HWY_INLINE V Unforeseen(V v) {
+  if constexpr (kLanes<hn::DFromV<V>> == 1) {
+    auto lane = hn::GetLane(v);
+    __asm__("" : "+v"(lane));
+    return hn::Set(hn::DFromV<V>(), lane);
+  } else {
+    __asm__("" : "+v"(v.raw));
+    return v;
+  }
+}
+
+// A minimum finds even a quiet NaN invalid, and the host's has the wrong bits.
+// This also has `v` computed before the next checkpoint, needed or not.
+template <class V>
+HWY_INLINE void TrapIfNan(V v) {
+  constexpr bool kSingle = sizeof(hn::TFromV<V>) == 4;
+  if constexpr (kLanes<hn::DFromV<V>> == 1) {
+    hn::TFromV<V> least;
+    if constexpr (kSingle) {
+      __asm__ volatile("vminss %1, %1, %0" : "=v"(least) : "v"(hn::GetLane(v)));
+    } else {
+      __asm__ volatile("vminsd %1, %1, %0" : "=v"(least) : "v"(hn::GetLane(v)));
+    }
+  } else {
+    V least;
+    if constexpr (kSingle) {
+      __asm__ volatile("vminps %1, %1, %0" : "=v"(least.raw) : "v"(v.raw));
+    } else {
+      __asm__ volatile("vminpd %1, %1, %0" : "=v"(least.raw) : "v"(v.raw));
+    }
+  }
+}
+#else
+template <class V>
+V Unforeseen(V v);
+template <class V>
+void TrapIfNan(V v);
+#endif
+
+}  // namespace simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Follows a thread from a hot head until it is back there, some thousands of
+ * blocks later. Meanwhile it runs blocks that are translated to report here. A
+ * signal or an interrupt adds a false jump, which at worst compiles too much.
+ */
+
+#include "qemu/osdep.h"
+#include "accel/tcg/cpu-loop.h"
+#include "exec/translation-block.h"
+#include "qemu/lockable.h"
+#include "vector/loops/internal.h"
+
+enum {
+    ENOUGH_BLOCKS = 6000,
+    /* Then it has left the loop, and translating for this is a waste. */
+    TOO_MANY_BLOCKS = 4 * ENOUGH_BLOCKS,
+    TOO_MANY_DIFFERENT = 500,
+};
+
+typedef struct {
+    CPURISCVState *env;
+    const void *head;
+    LoopProfile *profile;
+    vaddr last_end;
+    unsigned blocks;
+} Recorder;
+
+static __thread Recorder recorder;
+
+void loops_start_recording(CPURISCVState *env, const void *host)
+{
+    loop_profile_free(recorder.profile);
+    recorder = (Recorder){ env, host, loop_profile_new() };
+    env->loops.recording = true;
+}
+
+/* The head at which to finish, if this is one. */
+static LoopHead *finishing_head(CPURISCVState *env, vaddr pc)
+{
+    bool is_eager = loops_are_eager(env);
+    const void *host;
+    LoopHead *head;
+
+    if (pc >= recorder.last_end || (!is_eager && recorder.blocks < ENOUGH_BLOCKS) ||
+        !g_hash_table_contains(recorder.profile->lengths, GSIZE_TO_POINTER(pc))) {
+        return NULL;
+    }
+    host = loops_code_at(env, pc);
+    if (!host || (!is_eager && host != recorder.head)) {
+        return NULL;
+    }
+    QEMU_LOCK_GUARD(&loops_lock);
+    head = loops_head_at(host);
+    /* An eager CPU takes any new loop, as its first may have ended. */
+    return host == recorder.head || !loops_attempt_for(env, head) ? head : NULL;
+}
+
+static G_NORETURN void finish(CPURISCVState *env, vaddr pc, LoopHead *head)
+{
+    env->loops.recording = false;
+    env->pc = pc;
+    if (head) {
+        loops_attempt(env, head, recorder.profile);
+    }
+    if (recorder.env == env) {
+        loop_profile_free(recorder.profile);
+        recorder = (Recorder){};
+    }
+    cpu_loop_exit_noexc(env_cpu(env));
+}
+
+void hot_loops_record(CPURISCVState *env, uint64_t pc, const TranslationBlock *tb)
+{
+    LoopProfile *profile = recorder.profile;
+    LoopHead *head;
+
+    /* A new thread inherits the flag, and one thread may run several CPUs. */
+    if (recorder.env != env) {
+        finish(env, pc, NULL);
+    }
+    if (recorder.blocks++) {
+        loop_profile_count(profile->jumps, (int64_t)recorder.last_end,
+                           (int64_t)pc, 1);
+    }
+    head = finishing_head(env, pc);
+    loop_profile_count(profile->lengths, (int64_t)pc, env->vl, 1);
+    if (head || recorder.blocks > TOO_MANY_BLOCKS ||
+        g_hash_table_size(profile->lengths) > TOO_MANY_DIFFERENT) {
+        finish(env, pc, head);
+    }
+    recorder.last_end = pc + tb->size;
+}
