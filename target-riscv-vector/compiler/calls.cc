@@ -163,7 +163,7 @@ void BindCopy(const LoopCall& call, ArrayRef<CallArgument> in, Binding& to) {
 }
 
 void BindAccess(Frame& frame, const LoopCall& call, ArrayRef<CallArgument> in,
-                Binding& to) {
+                Value* host, Binding& to) {
   const LoopRegion& region = frame.region;
   const RvvInsn& insn = call.form.insn;
   const RvvLayout layout = LayoutOf(call.form);
@@ -177,7 +177,7 @@ void BindAccess(Frame& frame, const LoopCall& call, ArrayRef<CallArgument> in,
   to.For(rvv_loop_transfer(&form, insn.vs2.shape == RVV_SHAPE_NONE))
       .Registers(region.layout.vreg + insn.vd.value * region.vlenb,
                  (form.fields - 1) * group + count * form.element_bytes)
-      .Variable(builder.CreateAdd(in[2].value, builder.getInt64(region.guest_base)))
+      .Variable(host)
       .Either(in[3], count * form.index_bytes)
       .Number(in[4].value, most)
       .Either({insn.reads_v0 ? nullptr : builder.getInt64(0), region.layout.vreg},
@@ -204,7 +204,7 @@ bool MayFinish(const LoopCall& call, Function& kernel) {
 
 }  // namespace
 
-Value* Calls::EmitInlined(const LoopCall& call, ArrayRef<CallArgument> in) {
+Value* Calls::EmitInlined(const LoopCall& call, ArrayRef<CallArgument> in, Value* host) {
   // Without the host's traps, floating point needs the kernels that test.
   const bool has_flags = call.callee == LOOP_SCALAR_KERNEL ||
                          (call.may_stop && call.form.insn.is_float);
@@ -220,8 +220,8 @@ Value* Calls::EmitInlined(const LoopCall& call, ArrayRef<CallArgument> in) {
     BindTile(call, in, binding);
   } else if (call.callee == LOOP_COPY) {
     BindCopy(call, in, binding);
-  } else if (call.callee == LOOP_ACCESS_MEMORY && frame_.region.is_flat) {
-    BindAccess(frame_, call, in, binding);
+  } else if (call.callee == LOOP_ACCESS_MEMORY && host != nullptr) {
+    BindAccess(frame_, call, in, host, binding);
   }
   Function* kernel = binding.blob == nullptr
                          ? nullptr
@@ -291,8 +291,8 @@ Value* Calls::EmitCalled(const LoopCall& call, ArrayRef<CallArgument> in) {
   return result;
 }
 
-Value* Calls::Emit(const LoopCall& call, ArrayRef<CallArgument> arguments) {
-  Value* result = EmitInlined(call, arguments);
+Value* Calls::Emit(const LoopCall& call, ArrayRef<CallArgument> arguments, Value* host) {
+  Value* result = EmitInlined(call, arguments, host);
   return result != nullptr ? result : EmitCalled(call, arguments);
 }
 

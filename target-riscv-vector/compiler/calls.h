@@ -18,15 +18,15 @@ class Calls {
  public:
   explicit Calls(Frame& frame) : frame_(frame) {}
 
-  // Returns the result, as 64 bits.
-  llvm::Value* Emit(const LoopCall& call, llvm::ArrayRef<CallArgument> arguments);
+  // Returns the result, as 64 bits. `host` is the call's, or null.
+  llvm::Value* Emit(const LoopCall& call, llvm::ArrayRef<CallArgument> arguments, llvm::Value* host);
 
   // Inlines the bitcode, once the function is whole.
   void Finish();
 
  private:
   llvm::Value* EmitInlined(const LoopCall& call,
-                           llvm::ArrayRef<CallArgument> arguments);
+                           llvm::ArrayRef<CallArgument> arguments, llvm::Value* host);
   llvm::Value* EmitCalled(const LoopCall& call,
                           llvm::ArrayRef<CallArgument> arguments);
   llvm::Value* InCopy(int64_t offset);

@@ -37,8 +37,8 @@ Edges::Edges(Frame& frame)
 
   // Back edges to one block become a nest, with the most frequent innermost.
   SmallVector<const LoopOp*> ops(make_first_range(back_edges_));
-  stable_sort(ops, [](const LoopOp* a, const LoopOp* b) {
-    return a->args[2].value > b->args[2].value;
+  sort(ops, [](const LoopOp* a, const LoopOp* b) {
+    return std::pair(a->args[2].value, a->args[1].value) > std::pair(b->args[2].value, b->args[1].value);
   });
   for (const LoopOp* op : ops) {
     const size_t block = op->args[0].value;

@@ -171,9 +171,12 @@ void Optimise(Function& loop) {
       ADCEPass(), SimplifyCFGPass());
 }
 
+void Dump(const Function& function) {
+  Dump(function, ".ll", [&](raw_ostream& file) { function.getParent()->print(file, nullptr); });
+}
+
 Error Load(Function& loop, CompiledLoop& result) {
-  Dump(loop, ".ll",
-       [&](raw_ostream& file) { loop.getParent()->print(file, nullptr); });
+  Dump(loop);
   auto object = orc::SimpleCompiler(*machine)(*loop.getParent());
   if (!object) {
     return object.takeError();

@@ -26,6 +26,9 @@ void Flatten(llvm::Function& kernel);
 
 void Optimise(llvm::Function& loop);
 
+// Writes it to the folder IME_DUMP_LOOPS, if that is set.
+void Dump(const llvm::Function& function);
+
 // Sets the result's code and memory.
 llvm::Error Load(llvm::Function& loop, CompiledLoop& result);
 void Unload(void* memory);

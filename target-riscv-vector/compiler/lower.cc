@@ -224,7 +224,7 @@ class Lowering {
     if (call.is_rare) {
       counts_[builder_.GetInsertBlock()] = 0;
     }
-    Value* value = calls_.Emit(call, arguments);
+    Value* value = calls_.Emit(call, arguments, call.host.kind == LOOP_TEMP ? Get(call.host) : nullptr);
     if (is_scalar && IsFloatRegister(result) && call.form.insn.width_bytes < 8) {
       WriteBoxed(value, result.value);
     } else if (is_scalar && IsFloatRegister(result)) {

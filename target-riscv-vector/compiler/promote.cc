@@ -160,36 +160,36 @@ class Promoter {
     return merges;
   }
 
-  Value* Home(int64_t offset) {
+  Value* Home(Builder& builder, int64_t offset) const {
+    const auto in_env = [&](int64_t at) {
+      return builder.CreatePtrAdd(frame_.function.getArg(0), builder.getInt64(at));
+    };
     const int64_t beyond = offset - frame_.region.layout.size;
     if (beyond < 0) {
-      return frame_.InEnv(offset);
+      return in_env(offset);
     }
     const Counter& counter = frame_.counters[beyond / 8];
-    Value* cpu = builder_.CreateZExt(
-        builder_.CreateLoad(builder_.getInt32Ty(),
-                            frame_.InEnv(frame_.region.layout.cpu_index)),
-        builder_.getInt64Ty());
-    return builder_.CreateIntToPtr(
-        builder_.CreateAdd(
-            builder_.CreateMul(cpu, builder_.getInt64(counter.cpu_stride)),
-            builder_.getInt64(counter.address)),
-        builder_.getPtrTy());
+    Value* cpu = builder.CreateZExt(
+        builder.CreateLoad(builder.getInt32Ty(), in_env(frame_.region.layout.cpu_index)),
+        builder.getInt64Ty());
+    return builder.CreateIntToPtr(
+        builder.CreateAdd(builder.CreateMul(cpu, builder.getInt64(counter.cpu_stride)),
+                          builder.getInt64(counter.address)),
+        builder.getPtrTy());
   }
 
   // A phi, or in the entry a load.
   Piece Arriving(BasicBlock* block, Range range, Type* wanted) {
     Value*& value = blocks_.at(block).arriving[range];
     if (value == nullptr) {
-      const Builder::InsertPointGuard guard(builder_);
+      Builder builder(block, block->begin());
       Type* type = SizeOf(wanted) == range.second
                        ? wanted
                        : TypeOfSize(wanted->getContext(), range.second);
-      builder_.SetInsertPoint(block, block->begin());
       if (block == frame_.entry) {
-        value = builder_.CreateAlignedLoad(type, Home(range.first), Align());
+        value = builder.CreateAlignedLoad(type, Home(builder, range.first), Align());
       } else {
-        value = builder_.CreatePHI(type, 2);
+        value = builder.CreatePHI(type, 2);
         unfinished_.emplace_back(cast<PHINode>(value), range.first);
       }
     }
@@ -275,8 +275,8 @@ class Promoter {
         changed.emplace_back(range, shape.type);
       }
     }
-    stable_sort(changed, [](const auto& a, const auto& b) {
-      return a.first.second > b.first.second;
+    sort(changed, [](const auto& a, const auto& b) {
+      return Range(-a.first.second, a.first.first) < Range(-b.first.second, b.first.first);
     });
     builder_.SetInsertPoint(&checkpoint);
     checkpoints_.emplace_back(
@@ -289,7 +289,7 @@ class Promoter {
       if (stored.find_first_unset_in(offset, offset + size) >= 0) {
         stored.set(offset, offset + size);
         Value* value = Read(checkpoint, offset, type);
-        builder_.CreateAlignedStore(value, Home(offset), Align(), true);
+        builder_.CreateAlignedStore(value, Home(builder_, offset), Align(), true);
       }
     }
   }

@@ -113,6 +113,9 @@ typedef struct LoopCall {
   RvvTransferForm transfer;
   bool masked_off_ones;
   uint64_t misaligned;
+  /* For LOOP_ACCESS_MEMORY: a temp with the host's address for its base, if all
+   * that the access reaches lies at that distance. */
+  LoopOperand host;
   /* An SmtTileForm. */
   uint32_t tile[8];
 } LoopCall;
@@ -142,9 +145,6 @@ typedef struct LoopRegion {
   const LoopCall* calls;
   LoopLayout layout;
   unsigned vlenb;
-  /* In user mode, all guest memory is at one distance in the host's. */
-  bool is_flat;
-  uint64_t guest_base;
   /* Whether floating point may rely on the host's traps. */
   bool may_trap;
 } LoopRegion;

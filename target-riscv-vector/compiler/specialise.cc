@@ -52,6 +52,7 @@ Function* Wrap(Function& kernel, const std::vector<Parameter>& parameters,
   for (const auto& [parameter, formal] : zip_equal(parameters, kernel.args())) {
     Value* value = builder.getInt64(parameter.value);
     if (parameter.kind == Parameter::kRegisters) {
+      next->addAttr(Attribute::NonNull);
       limits[next] = static_cast<int64_t>(parameter.value);
       value = next++;
     } else if (parameter.kind == Parameter::kValue) {
@@ -82,6 +83,29 @@ void ExpandCopies(Function& function) {
           copy->getDest(), Align());
       copy->eraseFromParent();
     }
+  }
+}
+
+// A mask in memory becomes whole bytes.
+void ExpandMasks(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    Value* pointer = getLoadStorePointerOperand(&instruction);
+    Type* type = pointer != nullptr ? getLoadStoreType(&instruction) : nullptr;
+    if (type == nullptr || !type->isIntOrIntVectorTy(1)) {
+      continue;
+    }
+    Builder builder(&instruction);
+    Type* bits = builder.getIntNTy(type->getPrimitiveSizeInBits());
+    Type* bytes = builder.getIntNTy(alignTo(bits->getIntegerBitWidth(), 8));
+    if (isa<LoadInst>(instruction)) {
+      Value* loaded = builder.CreateAlignedLoad(bytes, pointer, Align());
+      instruction.replaceAllUsesWith(
+          builder.CreateBitCast(builder.CreateTrunc(loaded, bits), type));
+    } else {
+      Value* value = builder.CreateBitCast(instruction.getOperand(0), bits);
+      builder.CreateAlignedStore(builder.CreateZExt(value, bytes), pointer, Align());
+    }
+    instruction.eraseFromParent();
   }
 }
 
@@ -177,12 +201,15 @@ std::string BitcodeFor(const Blob& blob, const std::vector<Parameter>& parameter
       *Wrap(*module->getFunction(kBlobFunction), parameters, name, limits);
   Flatten(function);
   ExpandCopies(function);
+  ExpandMasks(function);
 
   std::string bitcode;
   if (function.getInstructionCount() <= kMostInstructions &&
       SortAccesses(function, limits)) {
     raw_string_ostream stream(bitcode);
     WriteBitcodeToFile(*module, stream);
+  } else {
+    Dump(function);
   }
   return bitcode;
 }

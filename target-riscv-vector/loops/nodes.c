@@ -199,7 +199,7 @@ static bool take_page(LoopGraph *graph, vaddr pc)
     vaddr start = pc & TARGET_PAGE_MASK;
     CodePage page = { (int64_t)(start - graph->env->pc),
                       loops_code_at(graph->env, start) };
-    bool is_known = graph->loop->region.is_flat ||
+    bool is_known = IS_ENABLED(CONFIG_USER_ONLY) ||
                     start == (graph->env->pc & TARGET_PAGE_MASK);
 
     for (unsigned i = 0; i < pages->len; i++) {

@@ -6,9 +6,6 @@
 #include "vector/cpu/layout.h"
 #include "vector/loops/graph.h"
 #include "vector/translate/block_flags.h"
-#ifdef CONFIG_USER_ONLY
-#include "user/guest-base.h"
-#endif
 
 /* The compiler's time, as measured on a Zen 5. */
 enum { REGION_US = 4000, BLOCK_US = 150, INSTRUCTION_US = 60, KERNEL_US = 500 };
@@ -183,10 +180,6 @@ static LoopRegion empty_region(CPURISCVState *env)
             .cpu_index = (int)CPU_OFFSET(cpu_index),
         },
         .vlenb = riscv_cpu_cfg(env)->vlenb,
-#ifdef CONFIG_USER_ONLY
-        .is_flat = true,
-        .guest_base = guest_base,
-#endif
     };
 }
 

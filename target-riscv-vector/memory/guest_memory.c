@@ -76,26 +76,26 @@ static Access unpack(CPURISCVState *env, uint64_t access)
 }
 
 /* Completes `transfer` from `access`, and runs it. Returns as the kernel does. */
-static inline uint64_t run(CPURISCVState *env, RvvTransferKernel *kernel,
-                           RvvTransfer transfer, uint64_t access, uintptr_t ra)
+static inline QEMU_ALWAYS_INLINE uint64_t run(CPURISCVState *env, RvvTransferKernel *kernel,
+                           RvvTransfer *transfer, uint64_t access, uintptr_t ra)
 {
     const Access a = unpack(env, access);
     uint64_t next = 0;
 
-    transfer.mask = FIELD_EX64(access, ACCESS, MASKED) ? transfer.vd : NULL;
-    transfer.vd += FIELD_EX64(access, ACCESS, VD) * riscv_cpu_cfg(env)->vlenb;
-    transfer.fields = FIELD_EX64(access, ACCESS, FIELDS);
-    transfer.group_bytes = FIELD_EX64(access, ACCESS, GROUP_BYTES);
-    transfer.masked_off_ones = FIELD_EX64(access, ACCESS, MASKED_OFF_ONES);
-    transfer.misaligned = FIELD_EX64(access, ACCESS, MISALIGNED);
+    transfer->mask = FIELD_EX64(access, ACCESS, MASKED) ? transfer->vd : NULL;
+    transfer->vd += FIELD_EX64(access, ACCESS, VD) * riscv_cpu_cfg(env)->vlenb;
+    transfer->fields = FIELD_EX64(access, ACCESS, FIELDS);
+    transfer->group_bytes = FIELD_EX64(access, ACCESS, GROUP_BYTES);
+    transfer->masked_off_ones = FIELD_EX64(access, ACCESS, MASKED_OFF_ONES);
+    transfer->misaligned = FIELD_EX64(access, ACCESS, MISALIGNED);
     /* `base` need not be an active element's, so this has no side effect. */
-    peek_window(&a, transfer.base, &transfer.window);
+    peek_window(&a, transfer->base, &transfer->window);
     do {
-        *transfer.vstart = next;
-        next = kernel(&transfer, next);
-    } while (next < transfer.vl &&
-             transfer.missed - transfer.window.start >= transfer.window.size &&
-             find_window(&a, transfer.missed, ra, &transfer.window));
+        *transfer->vstart = next;
+        next = kernel(transfer, next);
+    } while (next < transfer->vl &&
+             transfer->missed - transfer->window.start >= transfer->window.size &&
+             find_window(&a, transfer->missed, ra, &transfer->window));
     return next;
 }
 
@@ -112,7 +112,7 @@ uint64_t rvv_access_memory(CPURISCVState *env, RvvTransferKernel *kernel,
 #endif
     env->retry_addr = GETPC();
     next = run(env, kernel,
-               (RvvTransfer){ .vd = (uint8_t *)env->vreg,
+               &(RvvTransfer){ .vd = (uint8_t *)env->vreg,
                               .base = base,
                               .operand = operand,
                               .vl = vl,
@@ -131,7 +131,7 @@ uint64_t rvv_access_memory_in_loop(uint8_t *v0, RvvTransferKernel *kernel,
     uint32_t unused;
     uint32_t *vstart = FIELD_EX64(access, ACCESS, STORE) ? &env->vstart : &unused;
     uint64_t next = run(env, kernel,
-                        (RvvTransfer){ .vd = v0,
+                        &(RvvTransfer){ .vd = v0,
                                        .base = base,
                                        .operand = operand,
                                        .vl = vl,

@@ -106,7 +106,7 @@ static LoopCall describe_access_call(DisasContext *s, const VectorAccess *a,
 }
 
 static void gen_any_access_in_loop(DisasContext *s, const VectorAccess *a,
-                                   bool is_rare)
+                                   TCGv_i64 host, bool is_rare)
 {
     TCGv_i64 next =
         gen_access_memory(s, a, rvv_access_memory_in_loop, in_vreg(s, 0, 0));
@@ -115,10 +115,54 @@ static void gen_any_access_in_loop(DisasContext *s, const VectorAccess *a,
 
     call.is_rare = is_rare;
     call.may_stop = true;
+    if (host) {
+        call.host = (LoopOperand){ LOOP_TEMP, 64, (int64_t)temp_idx(tcgv_i64_temp(host)) };
+    }
     loop_capture_call(&call);
     gen_abandon_if(TCG_COND_NE, next, (int64_t)RVV_FINISHED);
     tcg_temp_free_i64(next);
 }
+
+/* Ends an access that has gone to `miss` if it is not within one page of RAM. */
+static void gen_miss_in_loop(DisasContext *s, const VectorAccess *a, TCGLabel *miss)
+{
+    TCGLabel *done = gen_new_label();
+
+    tcg_gen_br(done);
+    gen_set_label(miss);
+    gen_any_access_in_loop(s, a, NULL, true);
+    gen_set_label(done);
+}
+
+#ifdef CONFIG_USER_ONLY
+static void gen_transfer_in_loop(DisasContext *s, const VectorAccess *a)
+{
+    gen_any_access_in_loop(
+        s, a, gen_find_in_loop(s, 0, a->store, read_gpr(s, a->insn->vs1.value), NULL),
+        false);
+}
+#else
+static void gen_transfer_in_loop(DisasContext *s, const VectorAccess *a)
+{
+    TCGv_i64 host = tcg_temp_new_i64();
+    TCGv_i64 reach;
+    TCGLabel *miss;
+
+    if (a->insn->vs2.shape != RVV_SHAPE_NONE) {
+        gen_any_access_in_loop(s, a, NULL, false);
+        return;
+    }
+    /* The kernel reads whole host vectors. */
+    reach = read_bytes(s, a);
+    tcg_gen_addi_i64(reach, reach, RVV_MARGIN - 1);
+    tcg_gen_andi_i64(reach, reach, -RVV_MARGIN);
+    miss = gen_new_label();
+    gen_host_address(s, a, reach, host, miss);
+    tcg_temp_free_i64(reach);
+    gen_any_access_in_loop(s, a, host, false);
+    gen_miss_in_loop(s, a, miss);
+}
+#endif
 
 static void gen_copy_in_loop(DisasContext *s, const VectorAccess *a)
 {
@@ -126,7 +170,6 @@ static void gen_copy_in_loop(DisasContext *s, const VectorAccess *a)
     TCGv_i64 bytes = read_bytes(s, a);
     unsigned size = a->count * a->element_bytes * a->insn->fields;
     TCGLabel *miss = gen_new_label();
-    TCGLabel *done = gen_new_label();
     bool may_miss = a->store;
     TCGv_i64 host = tcg_temp_new_i64();
     LoopCall call;
@@ -147,10 +190,7 @@ static void gen_copy_in_loop(DisasContext *s, const VectorAccess *a)
     call = describe_access_call(s, a, LOOP_COPY, gen_copy_kernel(s, a, host));
     loop_capture_call(&call);
     if (may_miss) {
-        tcg_gen_br(done);
-        gen_set_label(miss);
-        gen_any_access_in_loop(s, a, true);
-        gen_set_label(done);
+        gen_miss_in_loop(s, a, miss);
     }
     tcg_temp_free_i64(bytes);
 }
@@ -169,6 +209,6 @@ static void gen_access_in_loop(DisasContext *s, const VectorAccess *a)
     if (is_plain_copy(a) && a->count >= 0) {
         gen_copy_in_loop(s, a);
     } else {
-        gen_any_access_in_loop(s, a, false);
+        gen_transfer_in_loop(s, a);
     }
 }

@@ -7,7 +7,8 @@
 //   digest
 //          of its result, and how many bytes of TCM it left changed
 //   time:  the best time in seconds, on the SpacemiT back end if it is built in
-// It uses one thread, or as many as the variable THREADS says.
+// It uses one thread, or as many as the variable THREADS says, and repeats a
+// timed product for a second, or as long as MILLISECONDS says.
 
 #include <dlfcn.h>
 
@@ -32,6 +33,11 @@ namespace {
 [[noreturn]] void Fail(const std::string& message) {
   fprintf(stderr, "ggml-products: %s\n", message.c_str());
   exit(1);
+}
+
+int Setting(const char* name, int usual) {
+  const char* value = getenv(name);
+  return value != nullptr ? std::stoi(value) : usual;
 }
 
 ggml_type TypeNamed(const std::string& name) {
@@ -110,9 +116,7 @@ class Product {
     ggml_backend_tensor_set(input,
                             RandomFloats(ggml_nelements(input), 2).data(), 0,
                             ggml_nbytes(input));
-    const char* threads = getenv("THREADS");
-    ggml_backend_cpu_set_n_threads(cpu_.get(),
-                                   threads != nullptr ? std::stoi(threads) : 1);
+    ggml_backend_cpu_set_n_threads(cpu_.get(), Setting("THREADS", 1));
   }
 
   std::span<const float> Compute() {
@@ -168,7 +172,7 @@ void Check(Product& product, Product& reference, const std::string& rows) {
 // At least two runs, since the first pays for translation and page faults.
 double BestSeconds(Product& product) {
   using Clock = std::chrono::steady_clock;
-  const auto end = Clock::now() + std::chrono::milliseconds(100);
+  const auto end = Clock::now() + std::chrono::milliseconds(Setting("MILLISECONDS", 1000));
   auto best = Clock::duration::max();
   for (int runs = 0; runs < 2 || Clock::now() < end; ++runs) {
     const auto start = Clock::now();
