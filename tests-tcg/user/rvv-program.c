@@ -2,9 +2,8 @@
 
 #include "rvv-program.h"
 
-enum { OP_V = 0x57, ALTFMT = 1 << 8, CLEAR_VSTART = 0x00805073 };
+enum { OP_V = 0x57, OP_VE = 0x77, ALTFMT = 1 << 8 };
 enum { IVV, FVV, MVV, IVI, IVX, FVF, MVX, CONFIGURE };
-enum { A0 = 10, A4 = 14, A5 = 15, A6 = 16, A7 = 17 };
 
 static uint32_t opcodes[1024];
 static size_t opcode_count;
@@ -19,6 +18,9 @@ static bool is_unary(uint32_t word)
 {
     uint32_t funct6 = word >> 26;
 
+    if ((word & 0x7f) == OP_VE) {
+        return funct6 == 0x28 || funct6 == 0x29;
+    }
     return ((funct3(word) == FVV || funct3(word) == MVV) && funct6 >= 0x10 &&
             funct6 <= 0x14) ||
            (funct3(word) == IVI && funct6 == 0x27);
@@ -31,7 +33,7 @@ static int probe(uint32_t word)
                                          UNMASKED };
 
     for (size_t i = 0; i < 2 * COUNT_OF(variants); i++) {
-        Csrs csrs = { .vtype = i % 2 ? E64 : E16 };
+        Csrs csrs = { .vtype = i % 2 ? E64 : (word & 0x7f) == OP_VE ? E32 | M2 : E16 };
         /* A scalar result goes to t1, which run_code() does not need. */
         uint32_t rd = word >> 26 == 0x10 ? 6 : 8;
 
@@ -44,9 +46,11 @@ static int probe(uint32_t word)
 
 size_t find_opcodes(void)
 {
-    for (uint32_t n = 0; n < 64 * CONFIGURE * 32; n++) {
-        uint32_t word = n % 64 << 26 | n / 64 % CONFIGURE << 12 | OP_V;
-        uint32_t vs1 = n / 64 / CONFIGURE;
+    for (uint32_t n = 0; n < 64 * 8 * 32; n++) {
+        /* Cryptography takes the place of the vsetvl instructions. */
+        uint32_t kind = n / 64 % 8;
+        uint32_t word = n % 64 << 26 | (kind == CONFIGURE ? MVV << 12 | OP_VE : kind << 12 | OP_V);
+        uint32_t vs1 = n / 64 / 8;
         int found = is_unary(word) || vs1 == 24 ? probe(word | vs1 << 15) : 0;
 
         /* Bit 7 marks those that need vs2 = v0. */
@@ -215,45 +219,6 @@ static void add_access(Random *random, Program *program, uint32_t vtype)
                      (store ? 0x27 : 0x07));
 }
 
-static uint32_t random_scalar_float(Random *random, int float_bytes)
-{
-    /* Add, subtract, multiply, divide, square root, and the two conversions. */
-    static const uint32_t funct5[] = { 0, 1, 2, 3, 11, 8, 26 };
-    uint32_t format = float_bytes == 2 ? 2 : float_bytes / 8;
-    uint32_t word = (ONE_IN(4) ? random_below(random, 3) : format) << 25;
-    uint32_t which = random_below(random, 11);
-
-    word |= (ONE_IN(4) ? random_below(random, 5) : 7) << 12;
-    word |= (A0 + random_below(random, 4)) << 7;
-    word |= (A0 + random_below(random, 4)) << 15;
-    if (which < 4 || which >= 7) {
-        word |= (A0 + random_below(random, 4)) << 20;
-    } else if (which > 4) {
-        word |= random_below(random, 4) << 20;
-    }
-    return which < 7 ? word | funct5[which] << 27 | 0x53
-                     : word | (A0 + random_below(random, 4)) << 27 |
-                           (0x43 + 4 * (which - 7));
-}
-
-static uint32_t random_scalar(Random *random)
-{
-    switch (random_below(random, 6)) {
-    case 0: /* csrwi vstart */
-        return CLEAR_VSTART | random_below(random, 32) << 15;
-    case 1: /* csrwi frm */
-        return 0x00205073 | random_below(random, 6) << 15;
-    case 2: /* csrr a1, vl */
-        return 0xc20025f3;
-    case 3: /* csrr a2, vlenb */
-        return 0xc2202673;
-    case 4: /* addi a0, a0, -3 */
-        return 0xffd50513;
-    default: /* addi a4, a4, up to 255 */
-        return 0x00070713 | random_below(random, 256) << 20;
-    }
-}
-
 /* On a CPU without them, they are illegal like any other word. */
 static uint32_t random_matrix(Random *random, uint32_t limit)
 {
@@ -304,50 +269,87 @@ void random_instruction(Random *random, Program *program, size_t opcode)
             : random_scalar_float(random, program->float_bytes));
 }
 
-void random_program(Random *random, Program *program, bool for_stock)
+/* Adds an instruction, or a few. `vtype` is the one that they should find. */
+static void add_any(Random *random, Program *program, uint32_t *vtype)
 {
-    bool has_matrix = !for_stock && ONE_IN(4);
+    uint32_t limit = program->index_bytes ? 17 : 32;
+
+    if (ONE_IN(program->length ? 6 : 2)) {
+        *vtype = random_vtype(random, program->float_bytes);
+        *vtype &= program->has_matrix && !ONE_IN(4) ? ~7U : ~0U;
+        add(program, random_configure(random, *vtype));
+    } else if (ONE_IN(8)) {
+        add(program, random_scalar_float(random, program->float_bytes));
+    } else if (ONE_IN(program->is_loop ? 24 : 8)) {
+        add(program, random_scalar(random));
+    } else if (ONE_IN(10)) {
+        add(program, BLTU_A0_A1);
+    } else if (program->length && ONE_IN(10)) {
+        add_before(program, DECREMENT_T2);
+        add(program, BGTZ_T2);
+        aim(program, program->length - 1,
+            random_below(random, program->length - 2));
+    } else if (program->has_matrix && ONE_IN(2)) {
+        add(program, random_matrix(random, limit));
+    } else if (program->index_bytes && !ONE_IN(3)) {
+        add_access(random, program, *vtype);
+    } else {
+        add(program, random_arithmetic(random, random_below(random, opcode_count),
+                                       *vtype, limit));
+    }
+}
+
+static void add_scalar(Random *random, Program *program)
+{
+    bool store = ONE_IN(2);
+
+    if (ONE_IN(3)) {
+        add(program, random_scalar_float(random, program->float_bytes));
+    } else if (!program->index_bytes || ONE_IN(2)) {
+        add(program, random_integer(random));
+    } else if (ONE_IN(3)) {
+        /* addi a4, a4, up to 504, which walks into the pages that fault. */
+        add(program, 0x00070713 | 8 * random_below(random, 64) << 20);
+    } else {
+        program->stores |= store;
+        add(program, random_scalar_access(random, store));
+    }
+}
+
+void random_program(Random *random, Program *program, bool for_stock, bool is_loop)
+{
+    uint32_t scalar_share = 1 + random_below(random, 6);
+    size_t count = 2 + random_below(random, is_loop ? 24 : 14);
     uint32_t vtype;
-    uint32_t limit;
+    size_t end;
 
     start(random, program);
     program->for_stock = for_stock;
-    program->index_bytes = ONE_IN(3) ? 1 << random_below(random, 4) : 0;
-    limit = program->index_bytes ? 17 : 32;
+    program->is_loop = is_loop;
+    program->has_matrix = !for_stock && ONE_IN(4);
+    program->index_bytes = ONE_IN(is_loop ? 2 : 3) ? 1 << random_below(random, 4) : 0;
     /* The matrix instructions need LMUL=1. */
-    vtype = program->first_vtype &= has_matrix ? ~7U : ~0U;
+    vtype = program->first_vtype &= program->has_matrix ? ~7U : ~0U;
 
-    for (size_t count = 2 + random_below(random, 14);
-         program->length < count;) {
-        if (ONE_IN(program->length ? 6 : 2)) {
-            vtype = random_vtype(random, program->float_bytes);
-            vtype &= has_matrix && !ONE_IN(4) ? ~7U : ~0U;
-            add(program, random_configure(random, vtype));
-        } else if (ONE_IN(8)) {
-            add(program, random_scalar_float(random, program->float_bytes));
-        } else if (ONE_IN(8)) {
-            add(program, random_scalar(random));
-        } else if (ONE_IN(10)) {
-            add(program, BLTU_A0_A1);
-        } else if (program->length && ONE_IN(10)) {
-            add_before(program, DECREMENT_T2);
-            add(program, BGTZ_T2);
-            aim(program, program->length - 1,
-                random_below(random, program->length - 2));
-        } else if (has_matrix && ONE_IN(2)) {
-            add(program, random_matrix(random, limit));
-        } else if (program->index_bytes && !ONE_IN(3)) {
-            add_access(random, program, vtype);
+    if (is_loop && !ONE_IN(4)) {
+        add(program, random_configure(random, vtype));
+    }
+    while (program->length < count) {
+        if (is_loop && ONE_IN(scalar_share) && !ONE_IN(8)) {
+            add_scalar(random, program);
         } else {
-            add(program,
-                random_arithmetic(random, random_below(random, opcode_count),
-                                  vtype, limit));
+            add_any(random, program, &vtype);
         }
     }
-    for (size_t at = 0; at < program->length; at++) {
+    end = program->length;
+    if (is_loop) {
+        add_before(program, DECREMENT_T2);
+        add(program, BGTZ_T2);
+        aim(program, program->length - 1, ONE_IN(4));
+    }
+    for (size_t at = 0; at < end; at++) {
         if (program->words[at] == BLTU_A0_A1) {
-            aim(program, at,
-                at + 1 + random_below(random, program->length - at));
+            aim(program, at, at + 1 + random_below(random, end - at));
         }
     }
 }

@@ -9,6 +9,9 @@
 #define PAGE 4096UL
 enum { ARENA_PAGES = 7, UNMASKED = 1 << 25 };
 
+enum { A0 = 10, A4 = 14, A5 = 15, A6 = 16, A7 = 17 };
+enum { CLEAR_VSTART = 0x00805073 };
+
 #define ONE_IN(n) (random_below(random, n) == 0)
 
 /*
@@ -27,6 +30,9 @@ typedef struct {
     int index_bytes; /* 0 if it does not access memory. */
     bool stores;
     bool for_stock;
+    bool has_matrix;
+    /* It is one loop of many turns, with more of scalar code. */
+    bool is_loop;
 } Program;
 
 /*
@@ -41,7 +47,13 @@ uint32_t plain_word(size_t opcode);
 /* Mostly legal, and mostly of the width that the data was made for. */
 uint32_t random_vtype(Random *random, int float_bytes);
 
-void random_program(Random *random, Program *program, bool for_stock);
+/* Each is one instruction, which some CPUs may lack. */
+uint32_t random_scalar_float(Random *random, int float_bytes);
+uint32_t random_scalar(Random *random);
+uint32_t random_integer(Random *random);
+uint32_t random_scalar_access(Random *random, bool store);
+
+void random_program(Random *random, Program *program, bool for_stock, bool is_loop);
 
 /* One instruction: that opcode, or scalar floating point beyond the last. */
 void random_instruction(Random *random, Program *program, size_t opcode);

@@ -136,6 +136,9 @@ void random_state(Random *random, const Program *program, uint64_t arena,
     x[7] = ONE_IN(2) ? program->first_vtype
                      : random_vtype(random, program->float_bytes);
     scalars->t2 = 1 + random_below(random, ONE_IN(4) ? 40 : 4);
+    if (program->is_loop) {
+        scalars->t2 += 4 + (ONE_IN(16) ? 600 : 0);
+    }
 
     *csrs = (Csrs){ .vtype = program->first_vtype };
     csrs->vl = ONE_IN(2) ? UINT32_MAX : x[0];

@@ -11,8 +11,8 @@
 
 #include "rvv-program.h"
 
-enum { LOAD = 0x07, STORE = 0x27, OP_V = 0x57, OP_VE = 0x77 };
-enum { T1 = 6, A0 = 10, A4 = 14, A6 = 16 };
+enum { LOAD = 0x07, STORE = 0x27, OP_V = 0x57 };
+enum { T1 = 6 };
 
 static uint8_t memory[4 * PAGE] __attribute__((aligned(PAGE)));
 
@@ -26,7 +26,7 @@ static bool runs(const uint32_t *words, size_t count, uint64_t vtype)
         (word & 0xfc03707f) == (0x12U << 26 | 2 << 15 | 1 << 12 | OP_V);
     uint64_t box = (vtype & E64) == E64 ? 0 : UINT64_MAX << (8 << (vtype >> 3));
     Scalars scalars = {
-        .x = { [0] = 4, [4] = (uintptr_t)memory + 2 * PAGE - 64, [6] = 8 },
+        .x = { [0] = 8, [4] = (uintptr_t)memory + 2 * PAGE - 64, [6] = 8 },
         .f = { 0x3c3c3c3c3c3c3c3c | box },
     };
     Csrs csrs = { .vtype = vtype, .vl = UINT32_MAX, .fcsr = 1 /* inexact */ };
@@ -90,19 +90,10 @@ static void try_accesses(void)
     }
 }
 
-static void try_the_rest(void)
+static void try_matrix(void)
 {
     Random random = { 8 };
 
-    /* Cryptography, where the vs1 field may be part of the opcode. */
-    for (uint32_t n = 0; n < 16 * 32; n++) {
-        uint32_t word = (32 + n / 32) << 26 | UNMASKED | 16 << 20 |
-                        n % 32 << 15 | 2 << 12 | 8 << 7 | OP_VE;
-
-        if (try_under(word, E32 | M2)) {
-            printf("%08x\n", word);
-        }
-    }
     for (int n = 0; n < OPCODE_COUNT; n++) {
         uint32_t word = random_legal_word(&random, nth_opcode(n), MAX_VLENB, 8);
 
@@ -142,7 +133,7 @@ int main(void)
         }
     }
     try_accesses();
-    try_the_rest();
+    try_matrix();
     try_scalars();
     return 0;
 }

@@ -3,8 +3,9 @@
  * Runs seeded random programs, and prints a digest of all the state and the
  * traps after each. Two emulators agree if their outputs do.
  *
- * Usage: smt-random-rvv FIRST_SEED COUNT [stock] [verbose]
+ * Usage: smt-random-rvv FIRST_SEED COUNT [stock] [loops] [verbose]
  *   stock  keeps to what stock QEMU has and gets right
+ *   loops  makes each a loop, and drops the instructions that are illegal
  */
 
 #include <signal.h>
@@ -23,6 +24,7 @@ static uint8_t *arena;
 static int file;
 static uint32_t *code_end;
 static bool for_stock;
+static bool loops;
 static bool verbose;
 
 static volatile bool resumes;
@@ -137,6 +139,23 @@ static uint64_t run_once(Random *random, const Program *program, void *code,
     return hash;
 }
 
+/* A loop with a trap in it is never compiled. */
+static void drop_illegal(Program *program)
+{
+    enum { NOP = 0x13 };
+    bool has_changed = false;
+
+    for (size_t i = 0; i < program->length; i++) {
+        if (was_illegal(i)) {
+            program->words[i] = NOP;
+            has_changed = true;
+        }
+    }
+    if (has_changed) {
+        assemble(program->words, program->length);
+    }
+}
+
 int main(int argc, char **argv)
 {
     Random random = { 5 };
@@ -150,6 +169,7 @@ int main(int argc, char **argv)
     count = strtol(argv[2], NULL, 0);
     for (int i = 3; i < argc; i++) {
         for_stock |= strcmp(argv[i], "stock") == 0;
+        loops |= strcmp(argv[i], "loops") == 0;
         verbose |= strcmp(argv[i], "verbose") == 0;
     }
     find_opcodes();
@@ -160,7 +180,7 @@ int main(int argc, char **argv)
         void *code;
 
         random.state = seed * 0x9e3779b97f4a7c15;
-        random_program(&random, &program, for_stock);
+        random_program(&random, &program, for_stock, loops);
         code = assemble(program.words, program.length);
         code_end = (uint32_t *)code + program.length;
         printf("%ld:", seed);
@@ -168,9 +188,12 @@ int main(int argc, char **argv)
             printf(" %08x", program.words[i]);
         }
         /* Later runs meet the blocks that the first one chained. */
-        for (int run = 0; run < 3; run++) {
+        for (int run = 0; run < (loops ? 4 : 3); run++) {
             printf(" =%016lx", run_once(&random, &program, code, &legal));
             total += (long)program.length;
+            if (loops) {
+                drop_illegal(&program);
+            }
         }
         putchar('\n');
     }
