@@ -4,8 +4,9 @@
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import geometric_mean
+from typing import NamedTuple
 
 from common import ROOT, Command
 from harness import (BUILD, VLEN, Report, figure, guest, ours, output, stock,
@@ -19,6 +20,7 @@ QEMU_SOURCE = BUILD / "deps/qemu"
 # The bits of 0.5, by the width of the format.
 HALF = {2: 0x3800, 4: 0x3f000000, 8: 0x3fe0000000000000}
 BF16_HALF = 0x3f00
+FIRST_TIER = ",hot-loops=off,warm-up=off"
 
 
 @dataclass(frozen=True)
@@ -30,11 +32,20 @@ class Case:
     vl_short: int = 0
     half: int = 0
     data_bytes: int = 1
+    twist: int = 0
 
     def line(self) -> str:
         vtype = (self.sew_bytes.bit_length() - 1) << 3 | self.lmul_log2 | 0xc0
         return " ".join(f"{n:x}" for n in (vtype, self.vl_short, self.half,
-                                           self.data_bytes, *self.words))
+                                           self.data_bytes, self.twist, *self.words))
+
+
+class Result(NamedTuple):
+    ratio: float
+    name: str
+    vlen: int
+    stock_ns: float
+    own_ns: float
 
 
 def measure(emulators: list[Command], cases: list[Case],
@@ -86,7 +97,8 @@ def tiles() -> Report:
         groups = {case: group for group, case in
                   matrix_cases(BF16_HALF if bf16 else HALF[2])
                   if not bf16 or "hp" in group or "vfw" in group}
-        [own] = measure([ours(core + (",smt-bf16=on" if bf16 else ""))], [*groups], 3)
+        [own] = measure(
+            [ours(core + FIRST_TIER + (",smt-bf16=on" if bf16 else ""))], [*groups], 3)
         for group in dict.fromkeys(groups[case] for case in own):
             worst = max(own[case] for case in own if groups[case] == group)
             rows.append([core, group + (", BF16" if bf16 else ""), figure(worst)])
@@ -95,7 +107,10 @@ def tiles() -> Report:
 
 # SEW in bytes, log2 of LMUL, masked, and how far vl is below VLMAX.
 SHAPES = [(1, 0, False, 0), (4, 0, False, 0), (2, 1, True, 1), (8, 2, False, 1)]
-CRYPTOGRAPHY = re.compile("vaes|vsha|vsm[34]|vg[hm]|vclmul")
+# As words.c numbers them.
+TWISTS = {"Quiet NaNs": 8, "Zeros": 9, "Huge values": 10, "Rounding down": 2,
+          "Ties away from zero": 4}
+COLD = 11
 
 
 def rvv_case(name: str, pattern: str, fields: int,
@@ -112,7 +127,7 @@ def rvv_case(name: str, pattern: str, fields: int,
         vs1 = 10
     elif pattern.startswith("010000") and category in ("001", "010"):
         vds = [13] * 4
-    unmasked = not masked and category != "111" or memory and not masked
+    unmasked = not masked and (category != "111" or memory)
     words = tuple(encode(pattern, (fields - 1) << 29 | unmasked << 25 | vs2 << 20
                          | vs1 << 15 | vd << 7) for vd in vds)
 
@@ -130,30 +145,41 @@ def rvv_case(name: str, pattern: str, fields: int,
 def rvv_cases() -> list[Case]:
     return [rvv_case(name, pattern, fields, shape)
             for name, pattern in vector_patterns()
-            if not CRYPTOGRAPHY.match(name)
-            for fields in ((1, 2, 5) if pattern.startswith("...") else (1,))
+            for fields in ((1, 2, 5, 8) if pattern.startswith("...") else (1,))
             for shape in SHAPES]
 
 
-def sweep() -> Report:
+def speed_ups(cases: list[Case], options: str) -> list[Result]:
     results = []
-    means = {}
     for core, vlen in VLEN.items():
-        cpu = ["-cpu", f"max,vlen={vlen},ztso=off"]
-        peer, own = measure([stock(core), [ours(core)[0], *cpu]], rvv_cases(), 3)
-        ratios = [(peer[case] / own[case], case.name, vlen, peer[case],
-                   own[case]) for case in peer]
-        means[vlen] = geometric_mean(ratio[0] for ratio in ratios), len(ratios)
-        results += ratios
+        cpu = f"max,vlen={vlen},ztso=off{options}"
+        peer, own = measure([stock(core), [ours(core)[0], "-cpu", cpu]], cases, 2)
+        results += [Result(peer[case] / own[case], case.name, vlen, peer[case], own[case])
+                    for case in peer]
+    return sorted(results)
+
+
+def sweep() -> Report:
+    cases = rvv_cases()
+    floats = [case for case in cases if case.half]
+    groups = {
+        "Ordinary data": speed_ups(cases, FIRST_TIER),
+        **{name: speed_ups([replace(case, twist=twist) for case in floats], FIRST_TIER)
+           for name, twist in TWISTS.items()},
+        "Code that runs once": speed_ups([replace(case, twist=COLD) for case in cases], ""),
+    }
     (BUILD / "bench/sweep.tsv").write_text("".join(
-        "\t".join(map(str, result)) + "\n" for result in sorted(results)))
+        "\t".join(map(str, [group, *result])) + "\n"
+        for group, results in groups.items() for result in results))
+
+    def mean(results: list[Result], vlen: int) -> float:
+        return geometric_mean(each.ratio for each in results if each.vlen == vlen)
+
     return Report(
-        table(["VLEN", "Cases", "Mean speed-up"],
-              ([str(vlen), str(count), times(mean)]
-               for vlen, (mean, count) in means.items()))
-        + "\n\nThe ten worst:\n\n"
-        + table(["Case", "VLEN", "Stock, ns", "Ours, ns", "Speed-up"],
-                ([name, str(vlen), figure(peer), figure(own), times(ratio)]
-                 for ratio, name, vlen, peer, own in sorted(results)[:10])),
-        {f"RVV instructions, VLEN {vlen}": mean
-         for vlen, (mean, _) in means.items()})
+        table(["", "Cases", *(f"VLEN {vlen}" for vlen in VLEN.values()), "Worst case"],
+              ([group, str(len(results)),
+                *(times(mean(results, vlen)) for vlen in VLEN.values()),
+                f"{times(results[0].ratio)}, {results[0].name} at {results[0].vlen}"]
+               for group, results in groups.items())),
+        {f"RVV instructions, VLEN {vlen}": mean(groups["Ordinary data"], vlen)
+         for vlen in VLEN.values()})

@@ -2,11 +2,12 @@
 /*
  * Times instruction words in a loop. Each line of input is, in hexadecimal,
  *
- *     VTYPE SHORT HALF BYTES WORD WORD WORD WORD
+ *     VTYPE SHORT HALF BYTES TWIST WORD WORD WORD WORD
  *
  * where vl is VLMAX - SHORT, and the registers hold values of BYTES: floats of
- * the format whose 0.5 is HALF, or integers if that is 0. Each output is the
- * best nanoseconds per instruction, or "illegal".
+ * the format whose 0.5 is HALF, or integers if that is 0. TWIST is a rounding
+ * mode or one of those below. Each output is the best nanoseconds per
+ * instruction, or "illegal".
  */
 
 #include <setjmp.h>
@@ -18,13 +19,16 @@
 #include <sys/mman.h>
 #include <time.h>
 
-enum { UNROLL = 16, WORDS = 4, REGISTER_BYTES = 32 * 128 };
+enum { UNROLL = 16, COLD_LENGTH = 64, WORDS = 4, REGISTER_BYTES = 32 * 128 };
+/* Quiet NaNs, zeros, values that saturate, and code that runs once. */
+enum { ALL_ONES = 8, ZEROS, HUGE_VALUES, COLD };
 
 typedef struct {
     uint64_t vtype;
     uint64_t vl_short;
     uint64_t half;
     uint64_t bytes;
+    uint64_t twist;
     uint64_t words[WORDS];
 } Case;
 
@@ -46,6 +50,13 @@ static void fill(const Case *c, size_t vlenb)
         uint64_t value = c->half ? c->half | fraction % (c->half & -c->half)
                                  : (fraction >> 61 | 1) * c->bytes;
 
+        if (c->twist == HUGE_VALUES) {
+            value &= ~(1UL << (8 * c->bytes - 4));
+        }
+        value = c->twist == ALL_ONES      ? UINT64_MAX
+                : c->twist == ZEROS       ? 0
+                : c->twist == HUGE_VALUES ? value | 3UL << (8 * c->bytes - 3)
+                                          : value;
         memcpy(registers + at, &value, c->bytes);
     }
     for (size_t at = 0; at < vlenb; at++) {
@@ -78,11 +89,14 @@ static __attribute__((noinline)) double seconds(const Case *c, void *code,
         "mv a1, %[memory]\n"
         "li a2, 64\n"
         "mv a4, %[vtype]\n"
+        "fsrm %[mode]\n"
         "jalr %[code]\n"
+        "fsrmi 0\n"
         :
         : [registers] "r"(registers), [vtype] "r"(c->vtype),
           [vl_short] "r"(c->vl_short), [rounds] "r"(rounds),
-          [scalar] "r"(scalar), [memory] "r"(memory), [code] "r"(code)
+          [scalar] "r"(scalar), [memory] "r"(memory), [code] "r"(code),
+ [mode] "r"(c->twist < ALL_ONES ? c->twist : 0)
         : "ra", "t0", "t1", "a0", "a1", "a2", "a3", "a4", "fa0", "fa3", "vl",
           "vtype", "memory");
     clock_gettime(CLOCK_MONOTONIC, &end);
@@ -90,32 +104,46 @@ static __attribute__((noinline)) double seconds(const Case *c, void *code,
            (double)(end.tv_nsec - start.tv_nsec) * 1e-9;
 }
 
-static double nanoseconds(const Case *c, uint32_t *code)
+static void write_loop(const Case *c, uint32_t *code, int length)
 {
     uint32_t *next = code;
-    double best = 1;
-    long rounds = 2;
+    int32_t back = -4 * (length + 1);
 
     /* vsetvli t1, zero for VLMAX, or vsetvli zero, t1 */
     *next++ = c->vtype << 20 | (c->vl_short ? 0x37057 : 0x07357);
-    for (int i = 0; i < UNROLL; i++) {
+    for (int i = 0; i < length; i++) {
         *next++ = c->words[i % WORDS];
     }
     *next++ = 0xfff28293; /* addi t0, t0, -1 */
-    *next++ = 0xfa029ee3; /* bnez t0, the first word */
+    /* bnez t0, the first word */
+    *next++ = 0x800290e3 | (back >> 5 & 63) << 25 | (back >> 1 & 15) << 8;
     *next++ = 0x00008067; /* ret */
     __builtin___clear_cache((char *)code, (char *)next);
+}
 
-    seconds(c, code, rounds);
-    while (seconds(c, code, rounds) < 2e-4) {
-        rounds *= 2;
+static double nanoseconds(const Case *c, uint32_t *code)
+{
+    int length = c->twist == COLD ? COLD_LENGTH : UNROLL;
+    double best = 1;
+    long rounds = 1;
+
+    write_loop(c, code, length);
+    if (c->twist != COLD) {
+        seconds(c, code, 2);
+        while (seconds(c, code, rounds) < 1e-4) {
+            rounds *= 2;
+        }
     }
-    for (int i = 0; i < 5; i++) {
-        double time = seconds(c, code, rounds);
+    for (int i = 0; i < 4; i++) {
+        double time;
 
+        if (c->twist == COLD) {
+            write_loop(c, code, length);
+        }
+        time = seconds(c, code, rounds);
         best = time < best ? time : best;
     }
-    return best * 1e9 / (double)(rounds * UNROLL);
+    return best * 1e9 / (double)(rounds * length);
 }
 
 int main(void)
@@ -138,6 +166,7 @@ int main(void)
         memcpy(&c, fields, sizeof(c));
         fill(&c, vlenb);
         if (sigsetjmp(on_illegal, 1)) {
+            __asm__ volatile("fsrmi 0");
             puts("illegal");
         } else {
             printf("%g\n", nanoseconds(&c, code));

@@ -45,7 +45,7 @@ python = find_program('/usr/bin/python3')
 extra = ['llama', 'binfmt']
 # The longest come first.
 foreach suite : [
-  'package', 'tcg', 'vector', 'linux', 'boot', 'ggml', 'fdot', 'kernels', 'run',
+  'package', 'tcg', 'vector', 'linux', 'loops', 'boot', 'ggml', 'fdot', 'kernels', 'run',
   'profile', 'gdb', 'children', 'board', 'snapshot', 'explain', 'disassembly',
   'header', 'cpus', 'setup', 'streams', 'share', 'deps',
 ] + extra

@@ -42,7 +42,8 @@ def cli() -> None:
                  *ROOT.glob("docs/*"), *ROOT.glob("examples/*.c")]:
         copy(file, docs / file.parent.relative_to(ROOT))
     copy(build / "deps/highway/LICENSE-BSD3", docs / "licences", "highway")
-    for file in build.glob("deps/firmware/usr/share/doc/*/copyright"):
+    for file in [*build.glob("deps/firmware/usr/share/doc/*/copyright"),
+                 *Path("/usr/share/doc").glob("llvm-22-dev/copyright")]:
         copy(file, docs / "licences", file.parent.name)
 
     linked = []

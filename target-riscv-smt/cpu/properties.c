@@ -28,6 +28,8 @@ static const Switch switches[] = {
     { "smt-bf16", CPU_CFG_OFFSET(smt_bf16), "Set MCPM.BF16 at reset" },
     { "fast-vector", CPU_CFG_OFFSET(fast_vector),
       "Run the standard vector instructions on host SIMD" },
+    { "warm-up", CPU_CFG_OFFSET(warm_up),
+      "Leave them to QEMU's helpers in code that has hardly run" },
 #ifdef CONFIG_USER_ONLY
     { "migrate-on-trap", CPU_CFG_OFFSET(smt_migrate_on_trap),
       "On a K1, move a thread to harts 0-3 at its first matrix instruction" },
@@ -63,6 +65,7 @@ static void set_switch(Object *obj, Visitor *v, const char *name, void *opaque,
 void spacemit_cpu_add_properties(Object *obj)
 {
     RISCV_CPU(obj)->cfg.fast_vector = true;
+    RISCV_CPU(obj)->cfg.warm_up = true;
     hot_loops_add_property(obj);
     for (size_t i = 0; i < ARRAY_SIZE(switches); i++) {
         object_property_add(obj, switches[i].name, "bool", get_switch,
@@ -154,6 +157,7 @@ bool spacemit_cpu_finalize(RISCVCPU *cpu, Error **errp)
     if (!cfg->fast_vector) {
         cfg->hot_loops = HOT_LOOPS_OFF;
     }
+    cfg->warm_up &= cfg->hot_loops != HOT_LOOPS_EAGER;
 #ifndef CONFIG_USER_ONLY
     if (spacemit_has_mcpm(cfg)) {
         spacemit_register_csrs();

@@ -16,6 +16,8 @@ enum {
     /* Then it has left the loop, and translating for this is a waste. */
     TOO_MANY_BLOCKS = 4 * ENOUGH_BLOCKS,
     TOO_MANY_DIFFERENT = 500,
+    /* Else it would compile the whole of a program's outermost loops. */
+    TOO_MANY_IF_EAGER = 48,
 };
 
 typedef struct {
@@ -86,7 +88,7 @@ void hot_loops_record(CPURISCVState *env, uint64_t pc, const TranslationBlock *t
     head = finishing_head(env, pc);
     loop_profile_count(profile->lengths, (int64_t)pc, env->vl, 1);
     if (head || recorder.blocks > TOO_MANY_BLOCKS ||
-        g_hash_table_size(profile->lengths) > TOO_MANY_DIFFERENT) {
+        g_hash_table_size(profile->lengths) > (loops_are_eager(env) ? TOO_MANY_IF_EAGER : TOO_MANY_DIFFERENT)) {
         finish(env, pc, head);
     }
     recorder.last_end = pc + tb->size;

@@ -50,7 +50,7 @@ static bool is_due(CPURISCVState *env, LoopHead *head, bool is_at_head)
     unsigned doublings = MIN(head->attempts, MOST_DOUBLINGS);
 
     if (loops_are_eager(env)) {
-        return head->heat > 16U << doublings ||
+        return head->heat > 16U << 2 * doublings ||
                (is_at_head && head->attempts < MOST_EAGER_ATTEMPTS &&
                 !loops_attempt_for(env, head));
     }

@@ -7,11 +7,7 @@
 /* Whether running a store twice, with nothing else stored between, could show. */
 static bool may_repeat_stores(DisasContext *s)
 {
-#ifdef CONFIG_USER_ONLY
-    return !(tb_cflags(s->base.tb) & CF_PARALLEL);
-#else
-    return false;
-#endif
+    return IS_ENABLED(CONFIG_USER_ONLY) && !(tb_cflags(s->base.tb) & CF_PARALLEL);
 }
 
 static void gen_checkpoint_for_store(DisasContext *s, vaddr pc)
@@ -164,24 +160,28 @@ static void gen_transfer_in_loop(DisasContext *s, const VectorAccess *a)
 }
 #endif
 
+/* A fault then leaves part stored, unless one host store does all of it. */
+static bool may_store_across_pages(DisasContext *s, const VectorAccess *a)
+{
+    unsigned bytes = a->count * a->element_bytes * a->insn->fields;
+
+    return may_repeat_stores(s) ||
+           (IS_ENABLED(CONFIG_USER_ONLY) && a->insn->fields == 1 &&
+            is_power_of_2(bytes) && bytes <= rvv_host_vector_bytes(RVV_MARGIN));
+}
+
 static void gen_copy_in_loop(DisasContext *s, const VectorAccess *a)
 {
     TCGv_i64 address = read_gpr(s, a->insn->vs1.value);
     TCGv_i64 bytes = read_bytes(s, a);
-    unsigned size = a->count * a->element_bytes * a->insn->fields;
     TCGLabel *miss = gen_new_label();
-    bool may_miss = a->store;
+    bool may_miss = a->store && !may_store_across_pages(s, a);
     TCGv_i64 host = tcg_temp_new_i64();
     LoopCall call;
 
     if (misaligned_bits(s, a)) {
         gen_abandon_if(TCG_COND_TSTNE, address, misaligned_bits(s, a));
     }
-#ifdef CONFIG_USER_ONLY
-    /* One host store is all or nothing, and so are several within a page. */
-    may_miss &= !may_repeat_stores(s) &&
-                (!is_power_of_2(size) || size > rvv_host_vector_bytes(RVV_MARGIN));
-#endif
     if (may_miss) {
         gen_host_address(s, a, bytes, host, miss);
     } else {

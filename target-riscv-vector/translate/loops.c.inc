@@ -41,7 +41,6 @@ static void loops_before_block(DisasContext *s)
     SIGNATURE(hot_loops_record, void, 3, MAY_FAULT);
     LoopHead *head;
 
-    s->has_vector_insn = false;
     if (is_capturing(s)) {
         loop_capture->state = loop_capture->start;
         loop_capture->refused = -1;

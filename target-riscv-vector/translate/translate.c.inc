@@ -16,6 +16,7 @@
 #include "vector/translate/loop_memory.c.inc"
 #include "vector/translate/scalar.c.inc"
 #include "vector/translate/loops.c.inc"
+#include "vector/translate/warm_up.c.inc"
 /* clang-format on */
 
 static bool has_fast_vector_p(const RISCVCPUConfig *cfg)
@@ -54,9 +55,27 @@ static bool decode_fast_vector(DisasContext *s, uint32_t word)
     if (!rvv_decode(word, &insn)) {
         return is_under_way(s) && (gen_fast_csr_read(s, word) || gen_fast_set_vxrm(s, word));
     }
+    if (s->is_cold) {
+        skip_while_cold(s, &insn);
+        return false;
+    }
     if (gen_fast(s, &insn)) {
         return true;
     }
     gen_trace_slow_path(s, &insn);
     return false;
+}
+
+static void rvv_before_block(DisasContext *s)
+{
+    s->has_vector_insn = false;
+    s->warming = 0;
+    s->is_cold = is_cold(s);
+    loops_before_block(s);
+}
+
+static void rvv_after_block(DisasContext *s)
+{
+    gen_warm_up(s);
+    loops_after_block(s);
 }

@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <bit>
 #include <cstdio>
 #include <cstring>
 #include <vector>
@@ -50,19 +51,41 @@ void Move(bool store, uint8_t* element, uint8_t* memory, size_t bytes) {
   memcpy(store ? memory : element, store ? element : memory, bytes);
 }
 
-bool CopyAgrees(unsigned vlenb, bool store, size_t bytes) {
-  RvvCopy* const copy = rvv_copy_kernel(vlenb, store);
+bool CopyAgrees(const RvvTransferForm& form, size_t group, size_t count) {
+  const size_t size = form.element_bytes;
+  const size_t bytes = count * form.fields * size;
   uintptr_t retry_addr = 1;
   return Agree(
-             vlenb,
+             form.vlenb,
              [&](uint8_t* vd) {
-               copy(store ? edge - bytes : vd, store ? vd : edge - bytes, bytes,
-                    &retry_addr);
+               rvv_copy_kernel(&form)(vd, edge - bytes, count * size, group,
+                                      &retry_addr);
              },
              [&](uint8_t* vd, uint8_t* end) {
-               Move(store, vd, end - bytes, bytes);
+               for (size_t i = 0; i < count * form.fields; ++i) {
+                 Move(form.store, vd + i % form.fields * group + i / form.fields * size,
+                      end - bytes + i * size, size);
+               }
              }) &&
          retry_addr == 0;
+}
+
+long AgreeingCopies(unsigned vlenb, bool store) {
+  long cases = 0;
+  for (unsigned n = 0; n < 4 * 8; ++n) {
+    const RvvTransferForm form = {.vlenb = vlenb,
+                                  .element_bytes = 1U << n % 4,
+                                  .fields = 1 + n / 4,
+                                  .store = store};
+    const size_t group = vlenb * std::bit_floor(8 / form.fields);
+    for (size_t vl = 0; vl <= group / form.element_bytes; ++vl, ++cases) {
+      if (!CopyAgrees(form, group, vl)) {
+        printf("copy %u differs at VLEN=%u, vl %zu\n", n, vlenb * 8, vl);
+        return -1;
+      }
+    }
+  }
+  return cases;
 }
 
 bool TransferAgrees(RvvTransferForm form, Layout layout, bool masked,
@@ -143,17 +166,12 @@ long AgreeingCases() {
       if (rvv_host_vector_bytes(vlenb) == 0) {
         continue;
       }
-      for (size_t bytes = 0; bytes <= 8 * vlenb; ++bytes, ++cases) {
-        if (!CopyAgrees(vlenb, store, bytes)) {
-          printf("a copy of %zu bytes differs at VLEN=%u\n", bytes, vlenb * 8);
-          return -1;
-        }
-      }
+      const long copies = AgreeingCopies(vlenb, store);
       const long transfers = AgreeingTransfers(vlenb, store);
-      if (transfers < 0) {
+      if (copies < 0 || transfers < 0) {
         return -1;
       }
-      cases += transfers;
+      cases += copies + transfers;
     }
   }
   return cases;

@@ -46,13 +46,15 @@ enum Outcome { kDiffers, kAgrees, kLeftToQemu };
 
 Outcome ReplayScalar(const Record& r, const RvvForm& form) {
   const RvvInsn& insn = form.insn;
-  RvvScalarKernel* const kernel = rvv_scalar_kernel(&insn);
-  if (kernel == nullptr || (insn.rm == 7 ? form.frm : insn.rm) != 0) {
+  const unsigned mode = insn.rm == 7 ? form.frm : insn.rm;
+  RvvScalarKernel* const kernel = rvv_scalar_kernel(&insn, mode);
+  if (kernel == nullptr) {
     return kLeftToQemu;
   }
   const uint64_t value =
       kernel(ScalarOf(r.before, insn.vs1), ScalarOf(r.before, insn.vs2),
-             ScalarOf(r.before, insn.rs3), FlagsOf(r.csrs_before));
+             ScalarOf(r.before, insn.rs3),
+             FlagsOf(r.csrs_before) | mode << RVV_PARAMETER_SHIFT);
   if (value == RVV_REFUSED) {
     return kLeftToQemu;
   }

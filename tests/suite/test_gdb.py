@@ -101,3 +101,18 @@ def test_a_thread_that_moves_to_an_a100(tmp_path):
                    [*show, "break *store", "continue", "continue", *show])
     assert "$1 = 32\n$2 = 0\n" + tile("B, 8x4 int8:", [[2] * 4] * 8) in output
     assert "$3 = 128\n$4 = 2\n" + tile("B, 16x8 int8:", [[2] * 8] * 16) in output
+
+
+def test_a_breakpoint_in_a_loop_that_is_already_compiled(tmp_path):
+    guest(tmp_path, r"""
+        __attribute__((noinline)) void count(void) {
+            __asm__ volatile("li t0, 0; li t1, 1000\n"
+                             "1: addi t0, t0, 1\n"
+                             "inside: addi t1, t1, -1; bnez t1, 1b" ::: "t0", "t1");
+        }
+        int main(void) { count(); __asm__ volatile("tile: nop"); count(); }""")
+    text = debug(
+        tmp_path, [QEMU, "-cpu", "max,hot-loops=eager", "-g", "socket", "guest"],
+        ["break *inside", *["continue"] * 5, "print $t0", "delete", "stepi 6",
+         "print $t0"])
+    assert "$1 = 5\n" in text and "$2 = 7\n" in text

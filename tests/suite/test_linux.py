@@ -86,7 +86,16 @@ def test_ggml(programs, core, kind):
 
 def test_fast_vector_path_agrees_with_the_helpers(programs):
     fast, helpers = (
-        boot(programs, f"max,vlen=256,fast-vector={on}",
+        boot(programs, f"max,vlen=256,warm-up=off,fast-vector={on}",
              {"random": "./smt-random-rvv 0 1500"}, "--harts=1")("random")
         for on in ("on", "off"))
     assert fast.count("\n") == 1500 and fast == helpers
+
+
+def test_hot_loops_agree_with_the_helpers(programs):
+    """The kernel's own loops are compiled too."""
+    eager, helpers = (
+        boot(programs, f"spacemit-a60,{how}",
+             {"random": "./smt-random-rvv 0 80 loops"}, "--harts=1")("random")
+        for how in ("hot-loops=eager", "fast-vector=off"))
+    assert eager.count("\n") == 80 and eager == helpers

@@ -146,3 +146,10 @@ def test_readme_command_in_a_clone(tmp_path):
     finally:
         shutil.rmtree((clone / "build/work").resolve(), ignore_errors=True)
     assert done.stdout.endswith("1024 of 1024 results match plain C\n")
+
+
+def test_hot_loops_are_compiled(tree, tmp_path):
+    program = guest(tmp_path, "int main(void) { for (volatile int i = 9; i; i--); }")
+    assert "riscv_hot_loop_compiled" in without_checkout(
+        tree / "bin/qemu-riscv64", "-cpu", "spacemit-a60,hot-loops=eager", "-d",
+        "trace:riscv_hot_loop_compiled", program, cwd=tmp_path).stderr

@@ -55,8 +55,8 @@ def store(qemu, file):
     return file
 
 
-def save(folder):
-    qemu = start(*bare_metal(folder, TESTS / "system/smt-snapshot.c"))
+def save(folder, *options):
+    qemu = start(*bare_metal(folder, TESTS / "system/smt-snapshot.c"), *options)
     qemu.expect("started")
     enter_monitor(qemu)
     return store(qemu, folder / "snapshot")
@@ -73,6 +73,13 @@ def test_save_and_restore(tmp_path):
     snapshot = save(tmp_path)
     restore(snapshot)
     restore(snapshot, "-cpu", "spacemit-a100,fast-vector=off")
+
+
+def test_a_snapshot_of_a_compiled_loop(tmp_path):
+    eager = ["-cpu", "spacemit-a100,hot-loops=eager"]
+    snapshot = save(tmp_path, *eager)
+    restore(snapshot, *eager)
+    restore(snapshot, "-cpu", "spacemit-a100,hot-loops=off")
 
 
 @pytest.mark.parametrize("version, timer", [(1, 10), (2, 24)])

@@ -38,6 +38,7 @@ def plugin(tmp_path_factory):
 @pytest.fixture
 def random_rvv(program):
     def outputs(cpu, count, *options, emulator=QEMU, mode=(), first=100000, **env):
+        cpu += ",warm-up=off" if emulator == QEMU else ""
         return run(emulator, "-cpu", cpu, *options, program("smt-random-rvv"), first,
                    count, *mode, env=env)
     return outputs
@@ -64,7 +65,8 @@ def test_random_programs_on_every_host_target(random_rvv, vlen):
 @pytest.mark.parametrize("name", ["smt-race-stores", "smt-race-faults"])
 @pytest.mark.parametrize("target", sorted(host_targets() - {"SSE2"}))
 def test_races_on_every_host_target(program, name, target):
-    run(QEMU, "-cpu", "max,vlen=512", program(name), env={"IME_HOST_SIMD": target})
+    run(QEMU, "-cpu", "max,vlen=512,warm-up=off", program(name),
+        env={"IME_HOST_SIMD": target})
 
 
 def test_one_instruction_a_block(random_rvv):
@@ -90,7 +92,7 @@ def test_a_block_that_starts_at_vstart_4_under_two_lengths(tmp_path):
                    + 4 * last_after_adding(8);
         }""")
     for on in "on", "off":
-        run(QEMU, "-cpu", f"max,fast-vector={on}", chained, status=2)
+        run(QEMU, "-cpu", f"max,warm-up=off,fast-vector={on}", chained, status=2)
 
 
 def test_plugins_see_the_same_memory_accesses(random_rvv, plugin):
@@ -109,11 +111,12 @@ def test_a_plugin_changes_no_result(random_rvv, plugin):
 
 
 def test_a_plugin_does_not_trim_loads(program, plugin):
-    run(QEMU, "-cpu", "spacemit-a60", "-plugin", f"{plugin('mem')},callback=on",
-        program("smt-first-only"))
+    run(QEMU, "-cpu", "spacemit-a60,warm-up=off", "-plugin",
+        f"{plugin('mem')},callback=on", program("smt-first-only"))
 
 
-@pytest.mark.parametrize("cpu", ["spacemit-a100", "spacemit-a100,fast-vector=off"])
+@pytest.mark.parametrize("cpu", ["spacemit-a100,warm-up=off",
+                                 "spacemit-a100,fast-vector=off"])
 @pytest.mark.parametrize("name, options", [
     ("mem", ",callback=on,print-accesses=off"), ("inline", ""), ("profile", "")])
 def test_no_instruction_overflows_a_block(program, plugin, cpu, name, options):
@@ -156,7 +159,7 @@ def test_the_description_agrees_with_llvm(tmp_path):
 
 
 # What docs/performance.md lists as having no kernel.
-SLOW = re.compile(r"vclmul|vaes|vsha2|vsm[34]|vghsh|vgmul")
+SLOW = re.compile(r"vsha2|vsm[34]")
 
 
 @pytest.mark.parametrize("cpu", ["max,vlen=128", "max,vlen=256",
@@ -175,12 +178,12 @@ def test_every_opcode_takes_the_fast_path(program, cpu):
 @pytest.mark.parametrize("vlen", [128, 512])
 def test_special_values_as_on_stock_qemu(tmp_path, vlen):
     source = TESTS / "user/smt-special-values.c"
-    command = ["-cpu", f"max,vlen={vlen}",
-               guest(tmp_path, source, "-march=rv64gcv_zfh")]
-    expected = run(STOCK, *command).stdout.splitlines()
+    cpu, special = f"max,vlen={vlen}", guest(tmp_path, source, "-march=rv64gcv_zfh")
+    expected = run(STOCK, "-cpu", cpu, special).stdout.splitlines()
     assert len(expected) > 60
     for target in host_targets():
-        done = run(QEMU, *command, env={"IME_HOST_SIMD": target})
+        done = run(QEMU, "-cpu", f"{cpu},warm-up=off", special,
+                   env={"IME_HOST_SIMD": target})
         assert done.stdout.splitlines() == expected, target
 
 
@@ -189,6 +192,7 @@ def test_quiet_nans_and_saturation_take_the_fast_path(tmp_path, sew):
     """All ones are a quiet NaN. Only the first conversion has a flag to raise."""
     forms = [f"{name}.vv v2, v4, v6" for name in (
         "vfadd", "vfmul", "vfdiv", "vfmacc", "vfnmsub", "vfmin", "vfmax", "vmfeq")]
+    forms += ["vfredosum.vs v2, v4, v6", "vfredmax.vs v2, v4, v6", "vfrec7.v v2, v4"]
     forms += ["vfsqrt.v v2, v4", "vfcvt.x.f.v v2, v4", "vfcvt.xu.f.v v2, v4"]
     nans = guest(tmp_path, f"""int main(void) {{ __asm__ volatile(
         "vsetvli t0, zero, e{sew}, m1, ta, ma; vmv.v.i v4, -1; vmv.v.i v6, 0;"
@@ -201,16 +205,41 @@ def test_scalar_floating_point_takes_the_fast_path(tmp_path):
     forms = [f"{name}.{to} fa0, {', '.join([f'fa{n}'] * count)}"
              for n, to in enumerate("hsd", 1)
              for count, names in [(1, ["fsqrt"]), (2, ["fadd", "fsub", "fmul", "fdiv"]),
+                                  (2, ["fmin", "fmax"]),
                                   (3, ["fmadd", "fmsub", "fnmadd", "fnmsub"])]
              for name in names]
     forms += [f"fcvt.{to}.{source} fa0, t0" for to in "sd"
               for source in ("w", "wu", "l", "lu")]
     forms += ["fcvt.h.w fa0, t0", "fcvt.h.wu fa0, t0", "fcvt.h.s fa0, fa2",
               "fcvt.s.h fa0, fa1", "fcvt.s.d fa0, fa3", "fcvt.d.s fa0, fa2"]
+    forms += [f"{name}.s t1, fa2, fa2" for name in ("feq", "flt", "fle")]
+    forms += [f"fcvt.{to}.d t1, fa3, rtz" for to in ("w", "wu", "l", "lu")]
+    forms += [f"fdiv.s fa0, fa2, fa2, {mode}" for mode in ("rtz", "rdn", "rup", "rmm")]
     scalar = guest(tmp_path, f"""int main(void) {{ __asm__ volatile(
         "fsflagsi 1; li t0, 3; fcvt.h.w fa1, t0; fcvt.s.w fa2, t0; fcvt.d.w fa3, t0;"
-        "{';'.join(forms)}; fadd.s fa0, fa2, fa2, rup" ::: "t0"); }}""",
+        "{';'.join(forms)}; fcvt.d.h fa0, fa1" ::: "t0", "t1"); }}""",
                    "-march=rv64gcv_zfh")
     log = run(QEMU, "-cpu", "spacemit-a60", "-d", "trace:riscv_vector_slow_path",
               scalar)
-    assert re.findall(r"slow_path \S+ (\S+)", log.stderr) == ["fadd.s"]
+    assert re.findall(r"slow_path \S+ (\S+)", log.stderr) == ["fcvt.d.h"]
+
+
+@pytest.mark.parametrize("mode", range(1, 5))
+def test_other_rounding_modes_take_the_fast_path(tmp_path, mode):
+    forms = [f"vsetvli t0, zero, e{sew}, m1, ta, ma; vid.v v4; vadd.vi v4, v4, 3;"
+             "vfcvt.f.x.v v4, v4; vfsqrt.v v6, v4; vfdiv.vv v2, v4, v6;"
+             "vfadd.vv v2, v2, v6; vfmul.vv v2, v2, v6; vfmacc.vv v2, v4, v6"
+             for sew in (16, 32, 64)]
+    rounds = guest(tmp_path, f"""int main(void) {{ __asm__ volatile(
+        "fsflagsi 1; fsrmi {mode}; {';'.join(forms)}" ::: "t0"); }}""")
+    assert run(QEMU, "-cpu", "spacemit-a100", "-d", "trace:riscv_vector_slow_path",
+               rounds).stderr == ""
+
+
+@pytest.mark.parametrize("turns, is_fast", [(1, False), (1000, True)])
+def test_a_block_is_translated_again_once_warm(tmp_path, turns, is_fast):
+    loop = guest(tmp_path, f"""int main(void) {{ for (int i = 0; i < {turns}; i++)
+        __asm__ volatile("vsetvli t0, zero, e8, m1, ta, ma; vdiv.vv v1, v2, v3"
+                         ::: "t0"); }}""")
+    ops = run(QEMU, "-cpu", "spacemit-a60", "-d", "op", loop).stderr
+    assert "call vdiv_vv_b" in ops and ("call vector_kernel" in ops) == is_fast
