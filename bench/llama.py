@@ -1,42 +1,42 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Debian's llama-bench on a small model with random weights."""
+"""Debian's llama-bench, whole, on a model of 0.5B random weights."""
 
-import functools
 import json
 
 from common import Command
 from harness import OUT, VLEN, Report, figure, ours, output, stock, table, times
-from llama_cpp import llama_program, write_model
+from llama_cpp import HALF_A_BILLION, llama_program, write_model
 
-PROMPT, GENERATED = 32, 8
+MODEL = OUT / "model.gguf"
+PROMPT, GENERATED = 128, 32
 
-llama_bench = functools.partial(llama_program, "llama-bench")
 
-
-def tokens_a_second(command: Command, repeats: int) -> list[float]:
-    """Prompt and generation on one thread, and then on two."""
+def tokens_a_second(emulator: Command, arch: str, flavour: str, prompt: int,
+                    generated: int, threads: int = 1) -> list[float]:
+    """Of one run with no warm-up, so compiling is part of it."""
     results = json.loads(output([
-        *command, "-m", OUT / "model.gguf", "-p", str(PROMPT), "-n", str(GENERATED),
-        "-t", "1,2", "-r", str(repeats), "--no-warmup", "-o", "json"]))
-    return [max(result["samples_ts"]) for result in results]
+        *emulator, *llama_program("llama-bench", arch, flavour), "-m", MODEL,
+        "-p", str(prompt), "-n", str(generated), "-t", str(threads), "-r", "1",
+        "--no-warmup", "-o", "json"]))
+    return [result["avg_ts"] for result in results]
 
 
 def llama() -> Report:
-    write_model(OUT / "model.gguf")
+    write_model(MODEL, HALF_A_BILLION)
     host = output(["dpkg", "--print-architecture"]).strip()
-    native = tokens_a_second(llama_bench(host, "native"), 20)
+    native = tokens_a_second([], host, "native", PROMPT, GENERATED)
     rows, bars = [], {}
     for core in VLEN:
-        peer, plain, ime = (
-            tokens_a_second([*emulator, *llama_bench("riscv64", flavour)], repeats)
-            for emulator, flavour, repeats in (
-                (stock(core), "rvv", 1), (ours(core), "rvv", 2),
-                (ours(core), "ime", 8)))
-        for i in range(4):
-            rows.append([core, ("prompt", "generation")[i % 2], str(1 + i // 2),
-                         *(figure(run[i]) for run in (peer, plain, ime, native)),
-                         times(ime[i] / peer[i]), times(native[i] / ime[i])])
-        bars[f"llama-bench prompt, {core}"] = ime[0] / peer[0]
-    return Report(table(["Core", "Test", "Threads", "Stock, RVV", "Ours, RVV",
-                         "Ours, IME", "Native", "IME over stock", "Native over IME"],
+        peer = tokens_a_second(stock(core), "riscv64", "rvv", 2, 1)
+        uncompiled, own, two = (
+            tokens_a_second(ours(cpu), "riscv64", "ime", PROMPT, GENERATED, threads)
+            for cpu, threads in ((f"{core},hot-loops=off", 1), (core, 1), (core, 2)))
+        for i, test in enumerate(("prompt", "generation")):
+            rows.append([core, test,
+                         *(figure(run[i]) for run in (peer, uncompiled, own, two, native)),
+                         times(own[i] / peer[i]), times(native[i] / own[i])])
+        bars[f"llama-bench prompt, {core}"] = own[0] / peer[0]
+    MODEL.unlink()
+    return Report(table(["Core", "Test", "Stock, RVV", "`hot-loops=off`", "Ours",
+                         "Two threads", "Native", "Ours over stock", "Native over ours"],
                         rows), bars)

@@ -2,6 +2,8 @@
 /*
  * Ordinary vector code, by hand and auto-vectorised, at a small and a large
  * size. Prints each loop's name, size, best seconds and a checksum.
+ *
+ * Usage: loops SECONDS, for each
  */
 
 #include <math.h>
@@ -180,6 +182,8 @@ static void store_if(size_t n)
     }
 }
 
+static double seconds;
+
 static double now(void)
 {
     struct timespec time;
@@ -195,7 +199,7 @@ static void measure(const char *name, void (*volatile loop)(size_t), size_t n)
     uint32_t checksum = 0;
 
     memset(&out, 0, sizeof(out));
-    for (double end = now() + 0.03; best == 1e9 || now() < end;) {
+    for (double end = now() + seconds; best == 1e9 || now() < end;) {
         double start = now();
 
         for (size_t i = 0; i < repeats; i++) {
@@ -211,8 +215,9 @@ static void measure(const char *name, void (*volatile loop)(size_t), size_t n)
 
 #define MEASURE(loop) (measure(#loop, loop, 608), measure(#loop, loop, MAX))
 
-int main(void)
+int main(int argc, char **argv)
 {
+    seconds = argc > 1 ? strtod(argv[1], NULL) : 0;
     for (size_t i = 0; i < MAX; i++) {
         a.bytes[i] = lrand48() % 127 + 1;
         b.bytes[i] = lrand48() % 127 + 128;

@@ -19,6 +19,7 @@ SECTIONS: dict[str, Callable[[], Report]] = {
     "ggml": products.ggml,
     "sweep": instructions.sweep,
     "loops": programs.loops,
+    "ordinary": programs.ordinary,
     "llama": llama.llama,
     "overhead": programs.overhead,
     "board": products.board,

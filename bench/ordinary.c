@@ -127,8 +127,10 @@ LOOP(sobel)
             const uint8_t *up = &a.bytes[(y - 1) * width + x];
             const uint8_t *at = up + width;
             const uint8_t *down = at + width;
-            int across = up[1] + 2 * at[1] + down[1] - up[-1] - 2 * at[-1] - down[-1];
-            int along = down[-1] + 2 * down[0] + down[1] - up[-1] - 2 * up[0] - up[1];
+            int across =
+                up[1] + 2 * at[1] + down[1] - up[-1] - 2 * at[-1] - down[-1];
+            int along =
+                down[-1] + 2 * down[0] + down[1] - up[-1] - 2 * up[0] - up[1];
 
             out.bytes[y * width + x] = clamp(abs(across) + abs(along), 0, 255);
         }
@@ -139,7 +141,8 @@ LOOP(rgb_to_grey)
 {
     for (long i = 0; i < n; i++) {
         out.bytes[i] = (77 * a.bytes[3 * i] + 150 * a.bytes[3 * i + 1] +
-                        29 * a.bytes[3 * i + 2]) >> 8;
+                        29 * a.bytes[3 * i + 2]) >>
+                       8;
     }
 }
 
@@ -148,7 +151,8 @@ LOOP(alpha_blend)
     for (int i = 0; i < n; i++) {
         unsigned alpha = a.bytes[N + i];
 
-        out.bytes[i] = (a.bytes[i] * alpha + b.bytes[i] * (255 - alpha) + 127) / 255;
+        out.bytes[i] =
+            (a.bytes[i] * alpha + b.bytes[i] * (255 - alpha) + 127) / 255;
     }
 }
 
@@ -159,7 +163,8 @@ LOOP(block_match)
 
         for (int y = 0; y < 16; y++) {
             for (int x = 0; x < side; x++) {
-                sum += abs(a.bytes[y * width + x] - b.bytes[y * width + x + shift]);
+                sum += abs(a.bytes[y * width + x] -
+                           b.bytes[y * width + x + shift]);
             }
         }
         out.ints[shift] = sum;
@@ -200,7 +205,8 @@ LOOP(sigmoid)
         float scale;
 
         memcpy(&scale, &bits, sizeof(scale));
-        out.floats[i] = 1 / (1 + scale * (1 + r * (0.6951F + r * (0.2262F + r * 0.0782F))));
+        out.floats[i] =
+            1 / (1 + scale * (1 + r * (0.6951F + r * (0.2262F + r * 0.0782F))));
     }
 }
 
@@ -340,7 +346,8 @@ static void measure(const char *name, void (*loop)(int, int, int), char **words)
         return;
     }
     memset(&out, 0, sizeof(out));
-    for (double end = now() + strtod(words[0], NULL); best == 1e9 || now() < end;) {
+    for (double end = now() + strtod(words[0], NULL);
+         best == 1e9 || now() < end;) {
         double start = now();
 
         for (int i = 0; i < REPEATS; i++) {

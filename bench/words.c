@@ -96,7 +96,7 @@ static __attribute__((noinline)) double seconds(const Case *c, void *code,
         : [registers] "r"(registers), [vtype] "r"(c->vtype),
           [vl_short] "r"(c->vl_short), [rounds] "r"(rounds),
           [scalar] "r"(scalar), [memory] "r"(memory), [code] "r"(code),
- [mode] "r"(c->twist < ALL_ONES ? c->twist : 0)
+          [mode] "r"(c->twist < ALL_ONES ? c->twist : 0)
         : "ra", "t0", "t1", "a0", "a1", "a2", "a3", "a4", "fa0", "fa3", "vl",
           "vtype", "memory");
     clock_gettime(CLOCK_MONOTONIC, &end);

@@ -88,14 +88,18 @@ struct Quads {
   };
 };
 
+// The A60's operands fill only half of the widest vector.
+template <class D, size_t kCount>
+using Padded = Block<D, HWY_MAX(kCount, kLanes<D>)>;
+
 // Returns A * B for rows and columns of kDepth 32-bit lanes.
 //
 // Hosts multiply unsigned bytes by signed ones, four to a lane. Where need be,
 // flipping B's elements gives them the sign that A's lack; the constant that
 // this adds to each comes back out as a multiple of A's row sums.
 template <class E, size_t kSide, size_t kDepth, class D>
-HWY_INLINE Block<D, kSide * kSide> Product(const Block<D, kSide * kDepth>& a,
-                                           const Block<D, kSide * kDepth>& b) {
+HWY_INLINE Block<D, kSide * kSide> Product(const Padded<D, kSide * kDepth>& a,
+                                           const Padded<D, kSide * kDepth>& b) {
   using Result = Block<D, kSide * kSide>;
   using Rows = Block<D, kSide * 4>;
   using Layout = Quads<D, kSide, kDepth>;
@@ -137,7 +141,7 @@ HWY_INLINE Block<D, kSide * kSide> Product(const Block<D, kSide * kDepth>& a,
                           : accumulate(excess.v[i], rows.v[i], top_bit);
       }
     });
-    Block<D, kSide * kSteps> columns;
+    Padded<D, kSide * kSteps> columns;
     Unroll<decltype(columns)::kVectors>([&](auto i) SIMD_LAMBDA {
       columns.v[i] = Plane<E::kBits, E::kBSigned, kFlip>(
           Pick<typename Layout::template Slice<i, kQuad, kSteps>>(b), kPlane);
@@ -186,14 +190,22 @@ HWY_INLINE void AddTo(void* vd, const Block<D, kCount>& sums) {
   }
 }
 
-// No vector is wider than a register. A wider load could not be forwarded from
-// the stores of the instructions that wrote the registers.
+// Outside a loop, no vector is wider than a register. A wider load could not be
+// forwarded from the stores of the instructions that wrote the registers.
 template <class E, size_t kRegisterBytes, size_t kSide>
 HWY_INLINE auto RegisterProduct(const void* vs1, const void* vs2) {
   constexpr size_t kCount = kRegisterBytes / 4;
-  using Operand = Block<hn::CappedTag<int32_t, kCount>, kCount>;
-  return Product<E, kSide, kCount / kSide>(Operand::Load(vs1),
-                                           Operand::Load(vs2));
+  using D = hn::CappedTag<int32_t, simd::kInLoop ? kSide * kSide : kCount>;
+  const auto load = [](const void* from) SIMD_LAMBDA {
+    if constexpr (kCount < kLanes<D>) {
+      return Padded<D, kCount>::Make([&](size_t) SIMD_LAMBDA {
+        return hn::ZeroExtendVector(D(), LoadLanes(hn::Half<D>(), from));
+      });
+    } else {
+      return Block<D, kCount>::Load(from);
+    }
+  };
+  return Product<E, kSide, kCount / kSide>(load(vs1), load(vs2));
 }
 
 template <class E, size_t kRegisterBytes, size_t kSide>

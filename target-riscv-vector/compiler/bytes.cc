@@ -43,8 +43,7 @@ Value* Cut(Builder& builder, const Piece& piece) {
     source = cast->getOperand(0);
   }
   const int64_t own = source->getType()->getScalarSizeInBits() / 8;
-  const int64_t lane =
-      LaneSize(piece.start | piece.size | SizeOf(type) | own);
+  const int64_t lane = LaneSize(piece.start | piece.size | SizeOf(type) | own);
   if (lane != own || !source->getType()->isVectorTy()) {
     source = AsLanes(builder, piece.value, lane);
   }

@@ -108,9 +108,9 @@ void BindVector(const LoopCall& call, ArrayRef<CallArgument> in, Binding& to) {
   };
 
   // 16-bit floats are computed on as 32-bit ones.
-  uint64_t bytes = vl * std::max({element(insn.vd), element(insn.vs2),
-                                  element(insn.vs1),
-call.may_stop && insn.is_float ? 4U : 0U});
+  uint64_t bytes =
+      vl * std::max({element(insn.vd), element(insn.vs2), element(insn.vs1),
+                     call.may_stop && insn.is_float ? 4U : 0U});
   if (insn.vd.shape == RVV_SHAPE_WHOLE) {
     bytes = vl;
   } else if (insn.op == RVV_VRGATHER || insn.op == RVV_VRGATHEREI16) {
@@ -120,7 +120,8 @@ call.may_stop && insn.is_float ? 4U : 0U});
   form.vlenb = WidthFor(bytes);
   to.For(rvv_call(&form).kernel)
       .Either(in[0], used(insn.vd))
-      .Either(in[1], insn.kind == RVV_PERMUTE ? group(insn.vs2) : used(insn.vs2))
+      .Either(in[1],
+              insn.kind == RVV_PERMUTE ? group(insn.vs2) : used(insn.vs2))
       .Either(in[2], used(insn.vs1))
       .Number(in[3].value, layout.vlmax)
       .Either(in[4], layout.vlenb)
@@ -180,8 +181,9 @@ void BindAccess(Frame& frame, const LoopCall& call, ArrayRef<CallArgument> in,
       .Variable(host)
       .Either(in[3], count * form.index_bytes)
       .Number(in[4].value, most)
-      .Either({insn.reads_v0 ? nullptr : builder.getInt64(0), region.layout.vreg},
-              region.vlenb)
+      .Either(
+          {insn.reads_v0 ? nullptr : builder.getInt64(0), region.layout.vreg},
+          region.vlenb)
       .Constant(form.fields)
       .Constant(group)
       .Constant(call.masked_off_ones ? 1 : 0)
@@ -194,9 +196,9 @@ void BindAccess(Frame& frame, const LoopCall& call, ArrayRef<CallArgument> in,
 bool MayFinish(const LoopCall& call, Function& kernel) {
   return any_of(kernel, [&](BasicBlock& block) {
     const auto* end = dyn_cast<ReturnInst>(block.getTerminator());
-    const auto* known = end != nullptr
-                            ? dyn_cast_or_null<ConstantInt>(end->getReturnValue())
-                            : nullptr;
+    const auto* known =
+        end != nullptr ? dyn_cast_or_null<ConstantInt>(end->getReturnValue())
+                       : nullptr;
     return end != nullptr &&
            (!call.may_stop || known == nullptr || known->isMinusOne());
   });
@@ -204,7 +206,8 @@ bool MayFinish(const LoopCall& call, Function& kernel) {
 
 }  // namespace
 
-Value* Calls::EmitInlined(const LoopCall& call, ArrayRef<CallArgument> in, Value* host) {
+Value* Calls::EmitInlined(const LoopCall& call, ArrayRef<CallArgument> in,
+                          Value* host) {
   // Without the host's traps, floating point needs the kernels that test.
   const bool has_flags = call.callee == LOOP_SCALAR_KERNEL ||
                          (call.may_stop && call.form.insn.is_float);
@@ -285,13 +288,15 @@ Value* Calls::EmitCalled(const LoopCall& call, ArrayRef<CallArgument> in) {
     frame_.Write(builder.CreateLoad(vector, InCopy(at)), at);
   });
   if (call.callee == LOOP_SCALAR_KERNEL) {
-    frame_.AbandonIf(builder.CreateICmpEQ(result, builder.getInt64(RVV_REFUSED)));
+    frame_.AbandonIf(
+        builder.CreateICmpEQ(result, builder.getInt64(RVV_REFUSED)));
   }
   frame_.called_kernels += call.callee != LOOP_OTHER && !call.is_rare ? 1 : 0;
   return result;
 }
 
-Value* Calls::Emit(const LoopCall& call, ArrayRef<CallArgument> arguments, Value* host) {
+Value* Calls::Emit(const LoopCall& call, ArrayRef<CallArgument> arguments,
+                   Value* host) {
   Value* result = EmitInlined(call, arguments, host);
   return result != nullptr ? result : EmitCalled(call, arguments);
 }

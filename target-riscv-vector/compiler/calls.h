@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// A region's calls: of a kernel's bitcode where that helps, else of the function.
+// A region's calls: of a kernel's bitcode where that helps, else of the
+// function.
 
 #ifndef RVV_COMPILER_CALLS_H
 #define RVV_COMPILER_CALLS_H
@@ -19,14 +20,16 @@ class Calls {
   explicit Calls(Frame& frame) : frame_(frame) {}
 
   // Returns the result, as 64 bits. `host` is the call's, or null.
-  llvm::Value* Emit(const LoopCall& call, llvm::ArrayRef<CallArgument> arguments, llvm::Value* host);
+  llvm::Value* Emit(const LoopCall& call,
+                    llvm::ArrayRef<CallArgument> arguments, llvm::Value* host);
 
   // Inlines the bitcode, once the function is whole.
   void Finish();
 
  private:
   llvm::Value* EmitInlined(const LoopCall& call,
-                           llvm::ArrayRef<CallArgument> arguments, llvm::Value* host);
+                           llvm::ArrayRef<CallArgument> arguments,
+                           llvm::Value* host);
   llvm::Value* EmitCalled(const LoopCall& call,
                           llvm::ArrayRef<CallArgument> arguments);
   llvm::Value* InCopy(int64_t offset);

@@ -67,7 +67,7 @@ void loop_release(void* memory) { loops::Unload(memory); }
 // The emulator may exit while a loop is being compiled, so nothing here is ever
 // destroyed. The linker sends the registrations to this.
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
-extern "C" int __wrap___cxa_atexit(void (* /*destroy*/)(void*), void* /*object*/,
-                                   void* /*library*/) {
+extern "C" int __wrap___cxa_atexit(void (* /*destroy*/)(void*),
+                                   void* /*object*/, void* /*library*/) {
   return 0;
 }

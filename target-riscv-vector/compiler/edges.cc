@@ -26,7 +26,8 @@ bool StaysInside(const LoopOp& op) {
 }  // namespace
 
 Edges::Edges(Frame& frame)
-    : frame_(frame), turns_left_(frame.NewVariable(frame.builder.getInt32Ty())) {
+    : frame_(frame),
+      turns_left_(frame.NewVariable(frame.builder.getInt32Ty())) {
   const size_t count = frame.region.block_count;
   for (size_t i = 0; i < count; ++i) {
     starts_.push_back(frame.NewBlock());
@@ -38,7 +39,8 @@ Edges::Edges(Frame& frame)
   // Back edges to one block become a nest, with the most frequent innermost.
   SmallVector<const LoopOp*> ops(make_first_range(back_edges_));
   sort(ops, [](const LoopOp* a, const LoopOp* b) {
-    return std::pair(a->args[2].value, a->args[1].value) > std::pair(b->args[2].value, b->args[1].value);
+    return std::pair(a->args[2].value, a->args[1].value) >
+           std::pair(b->args[2].value, b->args[1].value);
   });
   for (const LoopOp* op : ops) {
     const size_t block = op->args[0].value;
@@ -55,7 +57,8 @@ Edges::Edges(Frame& frame)
 
 void Edges::FindBackEdges(size_t block, std::vector<uint8_t>& marks) {
   marks[block] = kOpen;
-  for (const LoopOp& op : make_filter_range(OpsOf(frame_.region, block), StaysInside)) {
+  for (const LoopOp& op :
+       make_filter_range(OpsOf(frame_.region, block), StaysInside)) {
     const size_t to = op.args[0].value;
     if (marks[to] == kOpen) {
       back_edges_[&op] = {};
@@ -85,19 +88,21 @@ void Edges::Leave() { frame_.builder.CreateRet(frame_.builder.getInt8(1)); }
 
 void Edges::GoBack(const BackEdge& edge, int64_t place) {
   Builder& builder = frame_.builder;
-  MDNode* unlikely = MDBuilder(builder.getContext()).createUnlikelyBranchWeights();
+  MDNode* unlikely =
+      MDBuilder(builder.getContext()).createUnlikelyBranchWeights();
   const auto must_leave = [&] {
-    return builder.CreateIsNeg(
-        builder.CreateLoad(builder.getInt32Ty(),
-                           frame_.InEnv(frame_.region.layout.exit_request), true));
+    return builder.CreateIsNeg(builder.CreateLoad(
+        builder.getInt32Ty(), frame_.InEnv(frame_.region.layout.exit_request),
+        true));
   };
   BasicBlock* pause = frame_.NewBlock();
   BasicBlock* latch = frame_.NewBlock();
 
   if (edge.is_lazy) {
     BasicBlock* next = frame_.NewBlock();
-    Value* left = builder.CreateSub(
-        builder.CreateLoad(builder.getInt32Ty(), turns_left_), builder.getInt32(1));
+    Value* left =
+        builder.CreateSub(builder.CreateLoad(builder.getInt32Ty(), turns_left_),
+                          builder.getInt32(1));
     builder.CreateStore(left, turns_left_);
     builder.CreateCondBr(builder.CreateIsNull(left), pause, next, unlikely);
     builder.SetInsertPoint(next);

@@ -14,8 +14,9 @@ Frame::Frame(const LoopRegion& region, Function& function)
     : region(region),
       function(function),
       builder(function.getContext()),
-      state(new GlobalVariable(*function.getParent(), builder.getInt8Ty(), false,
-                               GlobalValue::ExternalLinkage, nullptr, "state")),
+      state(new GlobalVariable(*function.getParent(), builder.getInt8Ty(),
+                               false, GlobalValue::ExternalLinkage, nullptr,
+                               "state")),
       checkpoint(Function::Create(
           FunctionType::get(builder.getVoidTy(), builder.getInt32Ty(), false),
           GlobalValue::ExternalLinkage, "checkpoint", function.getParent())),

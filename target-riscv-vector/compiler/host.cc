@@ -84,12 +84,12 @@ void Run(Function& function, Pass... pass) {
 void Dump(const Function& loop, StringRef extension,
           function_ref<void(raw_ostream&)> write) {
   if (const char* folder = getenv("IME_DUMP_LOOPS")) {
-    consumeError(writeToOutput(
-        (Twine(folder) + "/" + loop.getName() + extension).str(),
-        [&](raw_ostream& file) {
-          write(file);
-          return Error::success();
-        }));
+    consumeError(
+        writeToOutput((Twine(folder) + "/" + loop.getName() + extension).str(),
+                      [&](raw_ostream& file) {
+                        write(file);
+                        return Error::success();
+                      }));
   }
 }
 
@@ -172,7 +172,8 @@ void Optimise(Function& loop) {
 }
 
 void Dump(const Function& function) {
-  Dump(function, ".ll", [&](raw_ostream& file) { function.getParent()->print(file, nullptr); });
+  Dump(function, ".ll",
+       [&](raw_ostream& file) { function.getParent()->print(file, nullptr); });
 }
 
 Error Load(Function& loop, CompiledLoop& result) {

@@ -40,7 +40,8 @@ class Lowering {
     // Promote() may still need it.
     BasicBlock* start = frame_.entry->getSingleSuccessor();
     frame_.entry->getTerminator()->eraseFromParent();
-    Builder(frame_.entry).CreateCondBr(builder_.getTrue(), start, frame_.abandon);
+    Builder(frame_.entry)
+        .CreateCondBr(builder_.getTrue(), start, frame_.abandon);
     EliminateUnreachableBlocks(frame_.function);
     DominatorTree dominators(frame_.function);
     SmallVector<AllocaInst*> variables;
@@ -92,7 +93,8 @@ class Lowering {
   }
 
   void WriteBoxed(Value* value, int64_t offset) {
-    frame_.Write(Join(builder_, {{value, 0, 4}}, builder_.getFloatTy()), offset);
+    frame_.Write(Join(builder_, {{value, 0, 4}}, builder_.getFloatTy()),
+                 offset);
     frame_.Write(builder_.getInt32(UINT32_MAX), offset + 4);
   }
 
@@ -171,13 +173,13 @@ class Lowering {
                  op.args[4].value);
     const bool of_guest =
         op.opcode == LOOP_GUEST_LOAD || op.opcode == LOOP_GUEST_STORE;
-    Value* address = of_guest
-                         ? builder_.CreateIntToPtr(Get(base), builder_.getPtrTy())
-                         : OwnAddress(base, offset);
+    Value* address =
+        of_guest ? builder_.CreateIntToPtr(Get(base), builder_.getPtrTy())
+                 : OwnAddress(base, offset);
     Type* type = builder_.getIntNTy(8 * bytes);
     if (op.opcode == LOOP_STORE || op.opcode == LOOP_GUEST_STORE) {
-      builder_.CreateAlignedStore(builder_.CreateTrunc(Get(value), type), address,
-                                  Align(), of_guest);
+      builder_.CreateAlignedStore(builder_.CreateTrunc(Get(value), type),
+                                  address, Align(), of_guest);
       return;
     }
     // LLVM never changes a volatile load's type, so it must be the one to use.
@@ -208,7 +210,8 @@ class Lowering {
     const LoopOperand& result = op.args[1];
     const bool is_scalar = call.callee == LOOP_SCALAR_KERNEL;
     SmallVector<CallArgument> arguments;
-    for (const LoopOperand& operand : ArrayRef(op.args, op.count).drop_front(2)) {
+    for (const LoopOperand& operand :
+         ArrayRef(op.args, op.count).drop_front(2)) {
       Value* value = nullptr;
       if (is_scalar && IsFloatRegister(operand)) {
         value = SourceBytes(call.form.insn) < 8
@@ -224,8 +227,11 @@ class Lowering {
     if (call.is_rare) {
       counts_[builder_.GetInsertBlock()] = 0;
     }
-    Value* value = calls_.Emit(call, arguments, call.host.kind == LOOP_TEMP ? Get(call.host) : nullptr);
-    if (is_scalar && IsFloatRegister(result) && call.form.insn.width_bytes < 8) {
+    Value* value =
+        calls_.Emit(call, arguments,
+                    call.host.kind == LOOP_TEMP ? Get(call.host) : nullptr);
+    if (is_scalar && IsFloatRegister(result) &&
+        call.form.insn.width_bytes < 8) {
       WriteBoxed(value, result.value);
     } else if (is_scalar && IsFloatRegister(result)) {
       frame_.Write(builder_.CreateBitCast(value, builder_.getDoubleTy()),
@@ -260,9 +266,9 @@ class Lowering {
         break;
       case LOOP_brcond: {
         BasicBlock* next = frame_.NewBlock();
-        builder_.CreateCondBr(
-            Compare(builder_, Get(op.args[0]), Get(op.args[1]), op.args[2].value),
-            Label(op.args[3]), next);
+        builder_.CreateCondBr(Compare(builder_, Get(op.args[0]),
+                                      Get(op.args[1]), op.args[2].value),
+                              Label(op.args[3]), next);
         builder_.SetInsertPoint(next);
         break;
       }
@@ -312,13 +318,14 @@ class Lowering {
     constexpr uint64_t kNeverToOnce = 1 << 10;
     for (BasicBlock& block : frame_.function) {
       Instruction* end = block.getTerminator();
-      if (end->getNumSuccessors() == 2 && !end->hasMetadata(LLVMContext::MD_prof)) {
+      if (end->getNumSuccessors() == 2 &&
+          !end->hasMetadata(LLVMContext::MD_prof)) {
         const auto weight = [&](unsigned i) {
           return Count(end->getSuccessor(i)) * kNeverToOnce + 1;
         };
-        end->setMetadata(
-            LLVMContext::MD_prof,
-            MDBuilder(block.getContext()).createBranchWeights(weight(0), weight(1)));
+        end->setMetadata(LLVMContext::MD_prof,
+                         MDBuilder(block.getContext())
+                             .createBranchWeights(weight(0), weight(1)));
       }
     }
   }

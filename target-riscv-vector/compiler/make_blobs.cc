@@ -78,9 +78,9 @@ class Importer final : public ValueMaterializer {
 SmallVector<char> BitcodeOf(const Function& kernel) {
   Module module("", kernel.getContext());
   module.setDataLayout(kernel.getDataLayout());
-  Function* copy = Function::Create(kernel.getFunctionType(),
-                                    GlobalValue::ExternalLinkage, kBlobFunction,
-                                    module);
+  Function* copy =
+      Function::Create(kernel.getFunctionType(), GlobalValue::ExternalLinkage,
+                       kBlobFunction, module);
   ValueToValueMapTy map;
   for (const auto& [from, to] : zip(kernel.args(), copy->args())) {
     map[&from] = &to;

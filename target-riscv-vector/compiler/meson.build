@@ -32,8 +32,8 @@ make_blobs = executable(
 
 # A host with no kernels for vectors runs no hot loops either.
 bitcode_args = vector_args + [
-  '-std=c++20', '-O2', '-w', '-fPIC', '-fvisibility=hidden', '-fno-exceptions', '-fno-rtti',
-  '-fno-vectorize', '-fno-slp-vectorize', '-DNDEBUG', '-DSIMD_IN_LOOP',
+  '-std=c++20', '-O1', '-w', '-fPIC', '-fvisibility=hidden', '-fno-exceptions', '-fno-rtti',
+  '-DNDEBUG', '-DSIMD_IN_LOOP',
   '-I', meson.project_source_root(),
 ]
 ccache = find_program('ccache', required: false)

@@ -45,10 +45,10 @@ class Promoter {
       const auto [phi, offset] = unfinished_.pop_back_val();
       for (BasicBlock* from : predecessors(phi->getParent())) {
         const int known = phi->getBasicBlockIndex(from);
-        phi->addIncoming(known >= 0 ? phi->getIncomingValue(known)
-                                    : Read(*from->getTerminator(), offset,
-                                           phi->getType()),
-                         from);
+        phi->addIncoming(
+            known >= 0 ? phi->getIncomingValue(known)
+                       : Read(*from->getTerminator(), offset, phi->getType()),
+            from);
       }
     }
     for (const auto& [call, may_have_trapped] : checkpoints_) {
@@ -84,8 +84,8 @@ class Promoter {
     const Value* pointer = getLoadStorePointerOperand(&access);
     APInt offset(64, 0);
     if (pointer == nullptr ||
-        pointer->stripAndAccumulateConstantOffsets(access.getDataLayout(), offset,
-                                                   true) != frame_.state) {
+        pointer->stripAndAccumulateConstantOffsets(
+            access.getDataLayout(), offset, true) != frame_.state) {
       return {};
     }
     return Range(offset.getSExtValue(), SizeOf(getLoadStoreType(&access)));
@@ -162,7 +162,8 @@ class Promoter {
 
   Value* Home(Builder& builder, int64_t offset) const {
     const auto in_env = [&](int64_t at) {
-      return builder.CreatePtrAdd(frame_.function.getArg(0), builder.getInt64(at));
+      return builder.CreatePtrAdd(frame_.function.getArg(0),
+                                  builder.getInt64(at));
     };
     const int64_t beyond = offset - frame_.region.layout.size;
     if (beyond < 0) {
@@ -170,11 +171,13 @@ class Promoter {
     }
     const Counter& counter = frame_.counters[beyond / 8];
     Value* cpu = builder.CreateZExt(
-        builder.CreateLoad(builder.getInt32Ty(), in_env(frame_.region.layout.cpu_index)),
+        builder.CreateLoad(builder.getInt32Ty(),
+                           in_env(frame_.region.layout.cpu_index)),
         builder.getInt64Ty());
     return builder.CreateIntToPtr(
-        builder.CreateAdd(builder.CreateMul(cpu, builder.getInt64(counter.cpu_stride)),
-                          builder.getInt64(counter.address)),
+        builder.CreateAdd(
+            builder.CreateMul(cpu, builder.getInt64(counter.cpu_stride)),
+            builder.getInt64(counter.address)),
         builder.getPtrTy());
   }
 
@@ -187,7 +190,8 @@ class Promoter {
                        ? wanted
                        : TypeOfSize(wanted->getContext(), range.second);
       if (block == frame_.entry) {
-        value = builder.CreateAlignedLoad(type, Home(builder, range.first), Align());
+        value = builder.CreateAlignedLoad(type, Home(builder, range.first),
+                                          Align());
       } else {
         value = builder.CreatePHI(type, 2);
         unfinished_.emplace_back(cast<PHINode>(value), range.first);
@@ -263,7 +267,8 @@ class Promoter {
         }
       }
     }
-    written.erase(written.lower_bound(offset), written.lower_bound(offset + size));
+    written.erase(written.lower_bound(offset),
+                  written.lower_bound(offset + size));
     written[offset] = {value, 0, size};
   }
 
@@ -276,7 +281,8 @@ class Promoter {
       }
     }
     sort(changed, [](const auto& a, const auto& b) {
-      return Range(-a.first.second, a.first.first) < Range(-b.first.second, b.first.first);
+      return Range(-a.first.second, a.first.first) <
+             Range(-b.first.second, b.first.first);
     });
     builder_.SetInsertPoint(&checkpoint);
     checkpoints_.emplace_back(
@@ -289,7 +295,8 @@ class Promoter {
       if (stored.find_first_unset_in(offset, offset + size) >= 0) {
         stored.set(offset, offset + size);
         Value* value = Read(checkpoint, offset, type);
-        builder_.CreateAlignedStore(value, Home(builder_, offset), Align(), true);
+        builder_.CreateAlignedStore(value, Home(builder_, offset), Align(),
+                                    true);
       }
     }
   }

@@ -24,7 +24,8 @@ Value* OneOutput(Builder& b, const LoopOp& op, ArrayRef<Value*> in) {
   Value* y = in.size() > 1 ? in[1] : nullptr;
   // TCG leaves a longer shift unspecified, where LLVM would make it poison.
   const auto count = [&] { return b.CreateAnd(y, bits - 1); };
-  const auto funnel = [&](Intrinsic::ID id, Value* high, Value* low, Value* by) {
+  const auto funnel = [&](Intrinsic::ID id, Value* high, Value* low,
+                          Value* by) {
     return b.CreateIntrinsic(id, type, {high, low, b.CreateTrunc(by, type)});
   };
   const auto zeros = [&](Intrinsic::ID id) {
@@ -163,8 +164,8 @@ Value* Compare(Builder& builder, Value* a, Value* b, int64_t condition) {
       break;
   }
   return builder.CreateICmp(
-      condition % 2 != 0 ? CmpInst::getInversePredicate(predicate) : predicate, a,
-      b);
+      condition % 2 != 0 ? CmpInst::getInversePredicate(predicate) : predicate,
+      a, b);
 }
 
 SmallVector<Value*, 2> Compute(Builder& builder, const LoopOp& op,
@@ -176,9 +177,11 @@ SmallVector<Value*, 2> Compute(Builder& builder, const LoopOp& op,
               HighProduct(builder, in[0], in[1], op.opcode == LOOP_muls2)};
     // TCG makes these only of a dividend that it has extended.
     case LOOP_divs2:
-      return {builder.CreateSDiv(in[0], in[2]), builder.CreateSRem(in[0], in[2])};
+      return {builder.CreateSDiv(in[0], in[2]),
+              builder.CreateSRem(in[0], in[2])};
     case LOOP_divu2:
-      return {builder.CreateUDiv(in[0], in[2]), builder.CreateURem(in[0], in[2])};
+      return {builder.CreateUDiv(in[0], in[2]),
+              builder.CreateURem(in[0], in[2])};
     default:
       return {OneOutput(builder, op, in)};
   }

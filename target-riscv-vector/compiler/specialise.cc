@@ -42,9 +42,9 @@ Function* Wrap(Function& kernel, const std::vector<Parameter>& parameters,
       types.push_back(builder.getInt64Ty());
     }
   }
-  Function* wrapper =
-      NewFunction(*kernel.getParent(),
-                  FunctionType::get(kernel.getReturnType(), types, false), name);
+  Function* wrapper = NewFunction(
+      *kernel.getParent(),
+      FunctionType::get(kernel.getReturnType(), types, false), name);
   builder.SetInsertPoint(BasicBlock::Create(kernel.getContext(), "", wrapper));
 
   SmallVector<Value*> arguments;
@@ -58,7 +58,8 @@ Function* Wrap(Function& kernel, const std::vector<Parameter>& parameters,
     } else if (parameter.kind == Parameter::kValue) {
       value = builder.CreateBinaryIntrinsic(Intrinsic::umin, next++, value);
     }
-    arguments.push_back(builder.CreateBitOrPointerCast(value, formal.getType()));
+    arguments.push_back(
+        builder.CreateBitOrPointerCast(value, formal.getType()));
   }
   CallInst* call = builder.CreateCall(&kernel, arguments);
   builder.CreateRet(call->getType()->isVoidTy() ? nullptr : call);
@@ -70,11 +71,13 @@ Function* Wrap(Function& kernel, const std::vector<Parameter>& parameters,
 
 // Makes a load and a store of each copy that is one of the host's.
 void ExpandCopies(Function& function) {
-  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+  for (Instruction& instruction :
+       make_early_inc_range(instructions(function))) {
     auto* copy = dyn_cast<MemTransferInst>(&instruction);
     const uint64_t size =
-        copy != nullptr ? copy->getLengthInBytes().value_or(APInt()).getZExtValue()
-                        : 0;
+        copy != nullptr
+            ? copy->getLengthInBytes().value_or(APInt()).getZExtValue()
+            : 0;
     if (std::has_single_bit(size) && size <= RVV_MARGIN) {
       Builder builder(copy);
       Type* type = TypeOfSize(copy->getContext(), static_cast<int64_t>(size));
@@ -88,7 +91,8 @@ void ExpandCopies(Function& function) {
 
 // A mask in memory becomes whole bytes.
 void ExpandMasks(Function& function) {
-  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+  for (Instruction& instruction :
+       make_early_inc_range(instructions(function))) {
     Value* pointer = getLoadStorePointerOperand(&instruction);
     Type* type = pointer != nullptr ? getLoadStoreType(&instruction) : nullptr;
     if (type == nullptr || !type->isIntOrIntVectorTy(1)) {
@@ -103,7 +107,8 @@ void ExpandMasks(Function& function) {
           builder.CreateBitCast(builder.CreateTrunc(loaded, bits), type));
     } else {
       Value* value = builder.CreateBitCast(instruction.getOperand(0), bits);
-      builder.CreateAlignedStore(builder.CreateZExt(value, bytes), pointer, Align());
+      builder.CreateAlignedStore(builder.CreateZExt(value, bytes), pointer,
+                                 Align());
     }
     instruction.eraseFromParent();
   }
@@ -115,7 +120,8 @@ void Clip(Instruction& access, Value* base, int64_t offset, int64_t limit) {
   Type* type = getLoadStoreType(&access);
   const int64_t size = SizeOf(type);
   const int64_t before = std::clamp<int64_t>(-offset, 0, size);
-  const int64_t kept = std::clamp<int64_t>(limit - offset, before, size) - before;
+  const int64_t kept =
+      std::clamp<int64_t>(limit - offset, before, size) - before;
   Type* kept_type = type;
   if (kept != size && kept != 0) {
     const int64_t lane = SizeOf(type->getScalarType());
@@ -125,7 +131,8 @@ void Clip(Instruction& access, Value* base, int64_t offset, int64_t limit) {
                     ? type->getScalarType()
                     : FixedVectorType::get(type->getScalarType(), kept / lane);
   }
-  Value* address = builder.CreatePtrAdd(base, builder.getInt64(offset + before));
+  Value* address =
+      builder.CreatePtrAdd(base, builder.getInt64(offset + before));
 
   if (auto* store = dyn_cast<StoreInst>(&access)) {
     if (kept != 0) {
@@ -162,12 +169,14 @@ bool SortAccesses(Function& function, const Limits& limits) {
     return false;
   }
   // A masked store cannot be volatile, so the fences around it stay.
-  const bool needs_fences = any_of(instructions(function), [](Instruction& each) {
-    const auto* call = dyn_cast<IntrinsicInst>(&each);
-    return call != nullptr && call->mayWriteToMemory() &&
-           !call->isAssumeLikeIntrinsic();
-  });
-  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+  const bool needs_fences =
+      any_of(instructions(function), [](Instruction& each) {
+        const auto* call = dyn_cast<IntrinsicInst>(&each);
+        return call != nullptr && call->mayWriteToMemory() &&
+               !call->isAssumeLikeIntrinsic();
+      });
+  for (Instruction& instruction :
+       make_early_inc_range(instructions(function))) {
     Value* pointer = getLoadStorePointerOperand(&instruction);
     if (isa<FenceInst>(instruction) && !needs_fences) {
       instruction.eraseFromParent();
@@ -191,7 +200,8 @@ bool SortAccesses(Function& function, const Limits& limits) {
 }
 
 // Empty if the kernel is better called.
-std::string BitcodeFor(const Blob& blob, const std::vector<Parameter>& parameters,
+std::string BitcodeFor(const Blob& blob,
+                       const std::vector<Parameter>& parameters,
                        const Twine& name, const Module& like) {
   const auto module = Parse(
       {reinterpret_cast<const char*>(&blob + 1), blob.size}, like.getContext());
@@ -216,8 +226,8 @@ std::string BitcodeFor(const Blob& blob, const std::vector<Parameter>& parameter
 
 }  // namespace
 
-Function* Specialise(const Blob& kernel, const std::vector<Parameter>& parameters,
-                     Module& module) {
+Function* Specialise(const Blob& kernel,
+                     const std::vector<Parameter>& parameters, Module& module) {
   struct Made {
     std::string name;
     std::string bitcode;

@@ -11,6 +11,8 @@ HWY_BEFORE_NAMESPACE();
 namespace rvv::HWY_NAMESPACE {
 namespace {
 
+constexpr size_t kPage = 4096;
+
 // Fewer than kWidth bytes. In a loop their number is a constant.
 template <size_t kWidth, bool kStore>
 HWY_INLINE void CopyLast(uint8_t* to, const uint8_t* from, size_t bytes) {
@@ -57,7 +59,13 @@ HWY_INLINE void CopySegments(D d, T* vd, T* memory, size_t count,
   alignas(kWidth) std::array<T, kFields * kLanes<D>> buffer;
   RVV_LOOP
   for (size_t i = 0; i < count; i += kLanes<D>) {
-    const bool whole = count - i >= kLanes<D>;
+    // A load may read on to the end of its page.
+    const bool whole =
+        count - i >= kLanes<D> ||
+        (!kStore && !kInLoop &&
+         reinterpret_cast<uintptr_t>(memory + i * kFields) % kPage +
+                 sizeof(buffer) <=
+             kPage);
     const size_t bytes = (count - i) * kFields * sizeof(T);
     T* const segments = whole ? memory + i * kFields : buffer.data();
     if constexpr (kStore) {
@@ -111,9 +119,9 @@ RvvCopy* ChooseCopy(const RvvTransferForm& form) {
     using T = hwy::UnsignedFromSize<bytes>;
     return WithConstant<2, 3, 4, 5, 6, 7, 8>(
         form.fields, [](auto fields) -> RvvCopy* {
-          // A loop spends so little on a call that these would not repay their
-          // time in the build.
-          if constexpr (kInLoop && fields > 4) {
+          // These would not repay their time in the build.
+          if constexpr (fields > 4 && (kInLoop || (HWY_TARGET == HWY_AVX2 &&
+                                                   sizeof(T) < 4))) {
             return nullptr;
           } else {
             return Copy<kWidth, T, fields, kStore>;

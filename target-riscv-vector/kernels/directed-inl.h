@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// The other rounding modes, from a nearest-even result and what it lost. The
-// host's own mode never changes, and it has none for ties away from zero.
+// The other rounding modes, from a nearest-even result and what it lost. It
+// serves where the host's own modes do not: for ties away from zero, for 16-bit
+// formats, for scalars and for results that are not ordinary.
 
 #if defined(RVV_KERNELS_DIRECTED_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef RVV_KERNELS_DIRECTED_INL_H
@@ -66,7 +67,7 @@ HWY_NOINLINE V FusedLoss(V a, V b, V c, V result) {
 
 // Rounds nearest + loss to Format, within whose range it lies.
 template <class Format, class V>
-HWY_NOINLINE V Redirected(V nearest, V loss, uint64_t mode) {
+HWY_INLINE V Redirected(V nearest, V loss, uint64_t mode) {
   const hn::DFromV<V> df;
   const hn::RebindToSigned<decltype(df)> di;
   const hn::Rebind<typename Format::Bits, decltype(df)> d;

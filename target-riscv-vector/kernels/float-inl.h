@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // The kernel of every element-wise floating-point instruction.
 //
-// The host computes in round-to-nearest-even, which QEMU never changes, and its
-// flags are never read. A result is kept only if softfloat would give the same
-// one and raise no flag that is not set already. The flags are sticky, so a
-// program pays for softfloat once for each, and after that rarely. In a hot
-// loop the host's traps do the testing.
+// The host's flags are never read. A result is kept only if softfloat would
+// give the same one and raise no flag that is not set already. The flags are
+// sticky, so a program pays for softfloat once for each, and after that rarely.
+// In a hot loop the host's traps do the testing.
 
 #if defined(RVV_KERNELS_FLOAT_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef RVV_KERNELS_FLOAT_INL_H
@@ -17,6 +16,7 @@
 #include <limits>
 
 #include "simd/half-inl.h"
+#include "simd/host_mode.h"
 #include "simd/traps-inl.h"
 #include "target-riscv-vector/kernels/directed-inl.h"
 
@@ -178,6 +178,12 @@ struct FloatOp {
     return hn::Zero(hn::DFromV<V>());
   }
 
+  // Where a result of zero is exact.
+  template <class V>
+  static HWY_INLINE auto HasZeroFactor(V a, V b, V /*c*/) {
+    return hn::Or(IsZero(a), IsZero(b));
+  }
+
   template <class V>
   static HWY_INLINE auto DividesByZero(V /*a*/, V /*b*/) {
     return hn::MaskFalse(hn::DFromV<V>());
@@ -190,21 +196,28 @@ struct FloatOp {
   }
 };
 
-// The lanes of `result` for which softfloat would raise no new flag.
-template <class Format, class Op, class DF, class V>
-HWY_INLINE auto RaisesNothingNew(DF df, V a, V b, V c, V result,
-                                 uint64_t flags) {
+template <class V>
+HWY_INLINE auto HasInfinity(V a, V b, V c) {
+  return hn::Or(hn::IsInf(a), hn::Or(hn::IsInf(b), hn::IsInf(c)));
+}
+
+// The lanes of `result` for which softfloat would raise no new flag. One copy
+// serves every operation.
+template <class Format, class V, class M>
+HWY_NOINLINE M RaisesNothingNew(V a, V b, V c, V result, M exact, M pole,
+                                uint64_t flags) {
+  const hn::DFromV<V> df;
   const auto set = [&](uint64_t wanted) SIMD_LAMBDA {
-    return hn::FirstN(df, (flags & wanted) == wanted ? kLanes<DF> : 0);
+    return hn::FirstN(df,
+                      (flags & wanted) == wanted ? kLanes<decltype(df)> : 0);
   };
   const V size = hn::Abs(result);
   const auto tiny = hn::Le(size, hn::Set(df, Format::kLeastNormal));
   const auto huge = hn::Gt(size, hn::Set(df, Format::kGreatest));
   const auto nan = hn::IsNaN(result);
-  const auto pole = Op::DividesByZero(a, b);
   const V rounded = Format::Widen(df, Format::Narrow(df, result));
 
-  auto safe = hn::And(Op::IsExact(a, b, c, result), hn::Eq(rounded, result));
+  auto safe = hn::And(exact, hn::Eq(rounded, result));
   safe = hn::Or(safe,
                 hn::AndNot(hn::Or(nan, hn::Or(tiny, huge)), set(RVV_INEXACT)));
   // BF16's subnormals are those of binary32, so they would be rounded twice.
@@ -214,9 +227,7 @@ HWY_INLINE auto RaisesNothingNew(DF df, V a, V b, V c, V result,
   safe = hn::Or(
       safe, hn::And(hn::AndNot(pole, huge), set(RVV_INEXACT | RVV_OVERFLOW)));
   safe = hn::Or(safe, hn::And(hn::And(pole, huge), set(RVV_DIVIDE_BY_ZERO)));
-  const auto infinite_input =
-      hn::Or(hn::IsInf(a), hn::Or(hn::IsInf(b), hn::IsInf(c)));
-  safe = hn::Or(safe, hn::And(huge, infinite_input));
+  safe = hn::Or(safe, hn::And(huge, HasInfinity(a, b, c)));
   return hn::Or(safe, hn::And(nan, set(RVV_INVALID)));
 }
 
@@ -236,11 +247,28 @@ HWY_INLINE uint64_t ForEachFloatVector(DF /*df*/, const Walk& walk,
   }
 }
 
+// Nothing computed from FP16 values underflows in binary32.
+template <class Format, class Op>
+constexpr bool kZeroIsOrdinary =
+    Op::kZeroIsExact || std::is_same_v<Format, F16>;
+
+// Rounding towards zero overflows to the greatest value.
+template <class Format, class Op, class V>
+HWY_INLINE auto OrdinaryLanes(V result) {
+  const hn::DFromV<V> df;
+  const auto size = hn::Abs(result);
+  const auto ordinary = hn::And(hn::Gt(size, hn::Set(df, Format::kLeastNormal)),
+                                hn::Lt(size, hn::Set(df, Format::kGreatest)));
+  if constexpr (kZeroIsOrdinary<Format, Op>) {
+    return hn::Or(ordinary, IsZero(result));
+  } else {
+    return ordinary;
+  }
+}
+
 // Whether no active lane of `result` can need any flag but inexact.
 template <class Format, class Op, class DF>
 HWY_INLINE bool IsOrdinary(DF df, hn::Vec<DF> result, const Chunk& chunk) {
-  // Nothing computed from FP16 values underflows in binary32.
-  constexpr bool kZeroToo = Op::kZeroIsExact || std::is_same_v<Format, F16>;
   if constexpr (kLanes<DF> == 1) {
     // One value is quicker to test as an integer, doubled to drop its sign.
     const auto doubled = [](hn::TFromD<DF> value) {
@@ -249,37 +277,29 @@ HWY_INLINE bool IsOrdinary(DF df, hn::Vec<DF> result, const Chunk& chunk) {
     const auto size = doubled(hn::GetLane(result));
     return HWY_LIKELY(size > doubled(Format::kLeastNormal) &&
                       size <= doubled(Format::kGreatest)) ||
-           (kZeroToo && size == 0) || (chunk.active & 1) == 0;
+           (kZeroIsOrdinary<Format, Op> && size == 0) ||
+           (chunk.active & 1) == 0;
   } else {
-    const auto size = hn::Abs(result);
-    auto ordinary = hn::And(hn::Gt(size, hn::Set(df, Format::kLeastNormal)),
-                            hn::Le(size, hn::Set(df, Format::kGreatest)));
-    if constexpr (kZeroToo) {
-      ordinary = hn::Or(ordinary, IsZero(result));
-    }
-    return AllActive(df, ordinary, chunk);
+    return AllActive(df, OrdinaryLanes<Format, Op>(result), chunk);
   }
 }
 
 // `result` in another rounding mode, which near the ends of the range might
 // raise other flags too.
-template <class Format, class Op, class DF, class V>
-HWY_INLINE V InMode(DF df, V a, V b, V c, V result, uint64_t mode,
-                    Chunk& chunk) {
-  const V loss = Op::template Loss<Format>(a, b, c, result);
+template <class Format, class V, class M>
+HWY_NOINLINE V InMode(V result, V loss, V term_signs, M unrounded,
+                      uint64_t mode, Chunk& chunk) {
+  const hn::DFromV<V> df;
   const auto finite = hn::IsFinite(result);
   const auto within = hn::Lt(hn::Abs(result), hn::Set(df, Format::kGreatest));
   const auto known = hn::And(IsLarge(result), hn::IsFinite(loss));
-  const auto unrounded =
-      hn::Or(hn::Or(hn::IsNaN(result), Op::DividesByZero(a, b)),
-             hn::Or(hn::IsInf(a), hn::Or(hn::IsInf(b), hn::IsInf(c))));
-  chunk.refused |=
-      !AllActive(df,
-                 hn::Or(hn::And(within, hn::Or(known, IsZero(loss))),
-                        hn::AndNot(finite, unrounded)),
-                 chunk);
+  chunk.refused |= !AllActive(
+      df,
+      hn::Or(hn::And(within, hn::Or(known, IsZero(loss))),
+             hn::AndNot(finite, hn::Or(hn::IsNaN(result), unrounded))),
+      chunk);
   if (mode == kDown) {
-    const V sign = hn::And(Op::TermSigns(a, b, c), hn::SignBit(df));
+    const V sign = hn::And(term_signs, hn::SignBit(df));
     result = hn::Or(result, hn::IfThenElseZero(IsZero(result), sign));
   }
   return hn::IfThenElse(finite, Redirected<Format>(result, loss, mode), result);
@@ -294,7 +314,9 @@ HWY_INLINE V Speculate(DF df, V a, V b, V c, uint64_t flags, Chunk& chunk) {
     b = hn::IfThenElse(ToMask(df, chunk.active), b, hn::Set(df, 1));
   }
   const V result = Op::template Apply<Format>(Unforeseen(a), b, c, chunk);
-  TrapIfNan(result);
+  if constexpr (!Op::kRoundsOnLoad) {
+    TrapIfNan(result);
+  }
   if constexpr (sizeof(typename Format::Bits) < sizeof(hn::TFromD<DF>)) {
     const V size = hn::Abs(result);
     const bool may_be_tiny =
@@ -322,14 +344,30 @@ HWY_INLINE V Evaluate(DF df, V a, V b, V c, uint64_t flags, Chunk& chunk,
     return Speculate<Format, Op>(df, a, b, c, flags, chunk);
   } else if constexpr (kCareful) {
     V result = Op::template Apply<Format>(a, b, c, chunk);
-    const auto safe = RaisesNothingNew<Format, Op>(df, a, b, c, result, flags);
+    const auto pole = Op::DividesByZero(a, b);
+    // Zeros and NaNs are the usual reasons to be here, and need no more.
+    auto safe = hn::And(IsZero(result), Op::HasZeroFactor(a, b, c));
+    if ((flags & RVV_INEXACT) != 0) {
+      safe = hn::Or(safe, OrdinaryLanes<Format, Op>(result));
+    }
+    if (!AllActive(df, hn::Or(safe, hn::IsNaN(result)), chunk)) {
+      safe = RaisesNothingNew<Format>(
+          a, b, c, result, Op::IsExact(a, b, c, result), pole, flags);
+    }
     if (!AllActive(df, safe, chunk)) {
       chunk.refused |=
-          !AllActive(df, hn::Or(safe, Op::PassesNanOn(a, b, c)), chunk) ||
-          !all_quiet();
+          (flags & RVV_INVALID) != 0
+              ? !AllActive(df, hn::Or(safe, hn::IsNaN(result)), chunk)
+              : !AllActive(df, hn::Or(safe, Op::PassesNanOn(a, b, c)), chunk) ||
+                    !all_quiet();
     }
     if (ModeOf(flags) != kNearestEven) {
-      result = InMode<Format, Op>(df, a, b, c, result, ModeOf(flags), chunk);
+      Chunk copy = chunk;
+      result = InMode<Format>(
+          result, Op::template Loss<Format>(a, b, c, result),
+          Op::TermSigns(a, b, c), hn::Or(pole, HasInfinity(a, b, c)),
+          ModeOf(flags), copy);
+      chunk.refused = copy.refused;
     }
     return CanonicalNans(df, result);
   } else {
@@ -386,9 +424,11 @@ struct FloatKernel {
         control >> kStartShift);
   }
 
+  // Under another mode of the host's, it leaves Careful to its caller.
   template <bool kHasScalar>
-  static uint64_t Quick(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
-                        const void* mask, uint64_t control) {
+  static HWY_NOINLINE uint64_t Quick(void* vd, const void* vs2, uint64_t src1,
+                                     uint64_t vl, const void* mask,
+                                     uint64_t control) {
     uint64_t stop = 0;
     if (kInLoop || HWY_LIKELY(control & RVV_INEXACT)) {
       stop = ForEachFloatVector<kWidth, typename FD::Bits>(
@@ -397,13 +437,26 @@ struct FloatKernel {
           });
     }
     if constexpr (!kInLoop) {
-      if (HWY_UNLIKELY(stop != RVV_FINISHED)) {
+      if (HWY_UNLIKELY(stop != RVV_FINISHED) &&
+          ModeOf(control) == kNearestEven) {
         return Careful(
             vd, vs2, src1, vl, mask,
             control | stop << kStartShift | (kHasScalar ? kScalarBit : 0));
       }
     }
     return stop;
+  }
+
+  static uint64_t Directed(void* vd, const void* vs2, uint64_t src1,
+                           uint64_t vl, const void* mask, uint64_t control) {
+    RvvKernel* const quick =
+        (control & kScalarBit) != 0 ? Quick<!Op::kUnary> : Quick<false>;
+    const uint64_t stop = simd::InHostMode(ModeOf(control), [&] {
+      return quick(vd, vs2, src1, vl, mask, control);
+    });
+    return stop == RVV_FINISHED ? stop
+                                : Careful(vd, vs2, src1, vl, mask,
+                                          control | stop << kStartShift);
   }
 };
 
@@ -419,7 +472,13 @@ RvvCall FloatCall(const RvvForm& form) {
   if constexpr (kInLoop) {
     return {};
   } else {
-    return MayStop(Kernel::Careful,
+    constexpr bool kHostRounds = simd::kHostChangesMode && !Op::kRoundsOnLoad &&
+                                 sizeof(typename FD::Bits) > 2;
+    RvvKernel* kernel = Kernel::Careful;
+    if constexpr (kHostRounds) {
+      kernel = form.frm != kNearestAway ? Kernel::Directed : kernel;
+    }
+    return MayStop(kernel,
                    form.frm | (HasScalar(form) ? Kernel::kScalarParameter : 0));
   }
 }

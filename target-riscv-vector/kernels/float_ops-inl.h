@@ -105,6 +105,11 @@ struct Fused : FloatOp {
     return kNegateAddend ? hn::Neg(addend) : addend;
   }
 
+  template <class V>
+  static HWY_INLINE auto HasZeroFactor(V a, V b, V c) {
+    return hn::Or(IsZero(Factor(a, c)), IsZero(b));
+  }
+
   // Infinity times zero is invalid, even beside a quiet NaN.
   template <class V>
   static HWY_INLINE auto PassesNanOn(V a, V b, V c) {

@@ -37,6 +37,7 @@ typedef struct RvvTransferForm {
 typedef void RvvCopy(void* vd, void* memory, uint64_t bytes,
                      uint64_t group_bytes, uintptr_t* retry_addr);
 
+/* NULL if it has none for so many fields. */
 RvvCopy* rvv_copy_kernel(const RvvTransferForm* form);
 
 /* Guest memory that is plain RAM, and contiguous in the host. */

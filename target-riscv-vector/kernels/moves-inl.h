@@ -49,19 +49,51 @@ template <class T>
 constexpr bool kHostMasksStores =
     HWY_TARGET <= HWY_AVX3 || (HWY_TARGET == HWY_AVX2 && sizeof(T) >= 4);
 
-// Highway interleaves no more than four fields.
+// Highway interleaves no more than four fields. With a host vector that holds
+// two, they take a quarter of the lookups.
+template <class D>
+constexpr size_t kFieldsAtOnce =
+    HWY_TARGET <= HWY_AVX3_DL && sizeof(hn::Vec<D>) < kHostBytes ? 2 : 1;
+
 template <class D, size_t kFields, size_t kVector, bool kStore>
 struct Interleaving {
   static constexpr size_t At(size_t lane) {
-    const size_t place = kVector * kLanes<D> + lane;
-    return kStore ? place % kFields * kLanes<D> + place / kFields
-                  : lane * kFields + kVector;
+    constexpr size_t kN = kLanes<D>;
+    const size_t place =
+        (kVector * kFieldsAtOnce<D> * kN + lane) % (kFields * kN);
+    return kStore ? place % kFields * kN + place / kFields
+                  : place % kN * kFields + place / kN;
   }
 };
 
 // One vector of each field.
 template <class D, size_t kFields>
 using Fields = Block<D, kFields * kLanes<D>>;
+
+// From segments to fields, or with kStore back.
+template <size_t kFields, bool kStore, class D>
+HWY_INLINE Fields<D, kFields> Transposed(D d, const Fields<D, kFields>& from) {
+  Fields<D, kFields> to;
+  if constexpr (kFieldsAtOnce<D> == 1) {
+    Unroll<kFields>([&](auto i) SIMD_LAMBDA {
+      to.v[i] = Pick<Interleaving<D, kFields, i, kStore>>(from);
+    });
+  } else {
+    using Pairs = Fields<hn::Twice<D>, (kFields + 1) / 2>;
+    const auto pairs = Pairs::Make([&](size_t i) SIMD_LAMBDA {
+      return hn::Combine(hn::Twice<D>(), from.v[(2 * i + 1) % kFields],
+                         from.v[2 * i]);
+    });
+    Unroll<Pairs::kVectors>([&](auto i) SIMD_LAMBDA {
+      const auto two = Pick<Interleaving<D, kFields, i, kStore>>(pairs);
+      to.v[2 * i] = hn::LowerHalf(d, two);
+      if constexpr (2 * i + 1 < kFields) {
+        to.v[2 * i + 1] = hn::UpperHalf(d, two);
+      }
+    });
+  }
+  return to;
+}
 
 template <size_t kFields, class D, class T>
 HWY_INLINE Fields<D, kFields> LoadFields(D d, const T* memory) {
@@ -76,10 +108,7 @@ HWY_INLINE Fields<D, kFields> LoadFields(D d, const T* memory) {
   } else if constexpr (kFields == 4) {
     hn::LoadInterleaved4(d, memory, v[0], v[1], v[2], v[3]);
   } else {
-    const auto segments = Fields<D, kFields>::Load(memory);
-    Unroll<kFields>([&](auto i) SIMD_LAMBDA {
-      v[i] = Pick<Interleaving<D, kFields, i, false>>(segments);
-    });
+    fields = Transposed<kFields, false>(d, Fields<D, kFields>::Load(memory));
   }
   return fields;
 }
@@ -96,9 +125,9 @@ HWY_INLINE void StoreFields(D d, T* memory, const Fields<D, kFields>& fields) {
   } else if constexpr (kFields == 4) {
     hn::StoreInterleaved4(v[0], v[1], v[2], v[3], d, memory);
   } else {
+    const auto segments = Transposed<kFields, true>(d, fields);
     Unroll<kFields>([&](auto i) SIMD_LAMBDA {
-      StoreLanes(Pick<Interleaving<D, kFields, i, true>>(fields), d, memory,
-                 i * kLanes<D>);
+      StoreLanes(segments.v[i], d, memory, i * kLanes<D>);
     });
   }
 }

@@ -148,9 +148,9 @@ uint64_t FloatExtreme(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
 }
 
 // QEMU adds in order for vfredusum too, so no sum can be split over lanes. A
-// sum never underflows, and an overflow or a NaN lasts to the end. Returns
-// whether it is finite and raises nothing new.
-template <class FD, class FA>
+// sum never underflows, and an overflow or a NaN lasts to the end, unless it is
+// kDirected. Returns whether it is finite and raises nothing new.
+template <class FD, class FA, bool kDirected = false>
 HWY_INLINE bool SumInOrder(const void* vs2, uint64_t src1, uint64_t vl,
                            const void* mask, uint64_t control,
                            typename FD::Bits& result) {
@@ -161,6 +161,7 @@ HWY_INLINE bool SumInOrder(const void* vs2, uint64_t src1, uint64_t vl,
                               {.first = i, .active = 1, .partial = false});
   };
   auto sum = load(FD(), AsRegister(src1), 0);
+  auto most = hn::Zero(df);
 
   for (size_t i = 0; i < vl; ++i) {
     if (mask != nullptr && (MaskBits(mask, i) & 1) == 0) {
@@ -174,23 +175,35 @@ HWY_INLINE bool SumInOrder(const void* vs2, uint64_t src1, uint64_t vl,
       return false;
     }
     sum = next;
+    most = kDirected ? hn::Max(most, hn::Abs(sum)) : most;
   }
   result = hn::GetLane(FD::Narrow(df, sum));
-  return !hn::AllFalse(df, hn::IsFinite(sum));
+  return !hn::AllFalse(df, hn::IsFinite(sum)) &&
+         hn::GetLane(most) < FD::kGreatest;
 }
 
-// Whether a quiet NaN ends the sum, with no new flag before it.
+// For a sum that is not ordinary. Returns whether it has mended `sum`.
 template <size_t kWidth, class FD, class FA>
-HWY_NOINLINE bool EndsInNan(const void* vs2, uint64_t src1, uint64_t vl,
-                            const void* mask, uint64_t control) {
-  using T = hwy::MakeSigned<typename FD::Bits>;
+HWY_NOINLINE bool MendSum(const void* vs2, uint64_t src1, uint64_t vl,
+                          const void* mask, uint64_t control,
+                          typename FD::Bits& sum) {
+  constexpr auto kSize = hwy::LimitsMax<typename FD::Bits>() / 2;
+  constexpr uint64_t kOverflowed = RVV_INEXACT | RVV_OVERFLOW;
   const int64_t first = FirstNan<kWidth, FD, FA>(vs2, src1, vl, mask, control);
+  const bool may_overflow = (control & kOverflowed) == kOverflowed;
+  if (first < 0) {
+    return false;
+  }
+  if (may_overflow && (sum & kSize) == kInfinityBits<FD>) {
+    return true;
+  }
   typename FD::Bits before = 0;
-  return first >= 0 &&
-         ((FirstElement<T>(src1) & hwy::LimitsMax<T>()) >
-              T{kInfinityBits<FD>} ||
-          (first < static_cast<int64_t>(vl) &&
-           SumInOrder<FD, FA>(vs2, src1, first, mask, control, before)));
+  sum = kNanBits<FD>;
+  // Else a quiet NaN must end it, with no new flag before that.
+  return (may_overflow && (control & RVV_INVALID) != 0) ||
+         (FirstElement<typename FD::Bits>(src1) & kSize) > kInfinityBits<FD> ||
+         (first < static_cast<int64_t>(vl) &&
+          SumInOrder<FD, FA>(vs2, src1, first, mask, control, before));
 }
 
 template <size_t kWidth, class FD, class FA>
@@ -199,10 +212,31 @@ uint64_t FloatSum(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
   typename FD::Bits sum = 0;
   const bool ordinary = SumInOrder<FD, FA>(vs2, src1, vl, mask, control, sum);
   if (HWY_UNLIKELY(vl == 0 || !ordinary)) {
-    if (kInLoop || !EndsInNan<kWidth, FD, FA>(vs2, src1, vl, mask, control)) {
+    auto mended = sum;
+    if (kInLoop ||
+        !MendSum<kWidth, FD, FA>(vs2, src1, vl, mask, control, mended)) {
       return 0;
     }
-    sum = kNanBits<FD>;
+    sum = mended;
+  }
+  StoreFirstElement<kWidth>(vd, sum);
+  return RVV_FINISHED;
+}
+
+template <class FD, class FA, class... Argument>
+HWY_NOINLINE bool DirectedSumInOrder(Argument&... argument) {
+  return SumInOrder<FD, FA, true>(argument...);
+}
+
+template <size_t kWidth, class FD, class FA>
+uint64_t DirectedSum(void* vd, const void* vs2, uint64_t src1, uint64_t vl,
+                     const void* mask, uint64_t control) {
+  typename FD::Bits sum = 0;
+  if (vl == 0 || (control & RVV_INEXACT) == 0 ||
+      !simd::InHostMode(ModeOf(control), [&] {
+        return DirectedSumInOrder<FD, FA>(vs2, src1, vl, mask, control, sum);
+      })) {
+    return 0;
   }
   StoreFirstElement<kWidth>(vd, sum);
   return RVV_FINISHED;
@@ -230,12 +264,16 @@ RvvCall Extreme(const RvvForm& form, Op /*op*/) {
 
 template <size_t kWidth, bool kWidens>
 RvvCall Sum(const RvvForm& form) {
-  if (form.frm != kNearestEven) {
-    return {};
-  }
   return WithFormat(form.sew_bytes, false, [&]<class Format>(Format) {
     using FD = std::conditional_t<kWidens, Wider<Format>, Format>;
-    return MayStop(FloatSum<kWidth, FD, Format>);
+    if constexpr (!kInLoop && simd::kHostChangesMode &&
+                  sizeof(typename FD::Bits) > 2) {
+      if (form.frm != kNearestEven && form.frm != kNearestAway) {
+        return MayStop(DirectedSum<kWidth, FD, Format>, form.frm);
+      }
+    }
+    return form.frm == kNearestEven ? MayStop(FloatSum<kWidth, FD, Format>)
+                                    : RvvCall{};
   });
 }
 

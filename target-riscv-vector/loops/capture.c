@@ -38,7 +38,8 @@ void loop_capture_mark(LoopOpcode opcode, int64_t first, int64_t second)
     LoopOp op = LOOP_OP(opcode, loop_constant(first), loop_constant(second));
     TCGOp *next = tcg_ctx->emit_before_op;
 
-    g_hash_table_insert(loop_capture->marks, next ? QTAILQ_PREV(next, link) : tcg_last_op(),
+    g_hash_table_insert(loop_capture->marks,
+                        next ? QTAILQ_PREV(next, link) : tcg_last_op(),
                         g_memdup2(&op, sizeof(op)));
 }
 
@@ -172,6 +173,10 @@ static bool take_store(Reader *r, const TCGOp *from, int bytes)
         emit(r, LOOP_OP(LOOP_ABANDON, loop_constant(0)));
         return r->has_branched;
     }
+    /* Only a callback would read it. */
+    if (field == (int64_t)CPU_OFFSET(neg.plugin_mem_value_low)) {
+        return true;
+    }
 #endif
     /* A place has the first three, and a loop does no I/O. */
     return field == FIELD_AT(vtype) || field == FIELD_AT(vill) ||
@@ -201,8 +206,8 @@ static bool take_call(Reader *r, TCGOp *from)
     unsigned outputs = TCGOP_CALLO(from);
     unsigned inputs = TCGOP_CALLI(from);
     LoopOp op = { .opcode = LOOP_CALL, .count = 2 + inputs };
-    bool is_pure = (tcg_call_flags(from) & TCG_CALL_NO_RWG_SE) ==
-                   TCG_CALL_NO_RWG_SE;
+    bool is_pure =
+        (tcg_call_flags(from) & TCG_CALL_NO_RWG_SE) == TCG_CALL_NO_RWG_SE;
 
     if (mark && mark->opcode != LOOP_CALL) {
         emit(r, *mark);
@@ -277,7 +282,8 @@ static void take_all(int static_vl)
     int instruction = -1;
     TCGOp *op;
 
-    QTAILQ_FOREACH (op, &tcg_ctx->ops, link) {
+    QTAILQ_FOREACH(op, &tcg_ctx->ops, link)
+    {
         if (op->opc == INDEX_op_insn_start) {
             instruction++;
             r.has_branched = false;
@@ -297,7 +303,8 @@ void loop_capture_finish(TranslationBlock *tb, int static_vl)
     if (loop_capture->refused < 0) {
         take_all(static_vl);
     }
-    QTAILQ_FOREACH_SAFE (op, &tcg_ctx->ops, link, next) {
+    QTAILQ_FOREACH_SAFE(op, &tcg_ctx->ops, link, next)
+    {
         if (op->opc != INDEX_op_insn_start) {
             tcg_op_remove(tcg_ctx, op);
         }

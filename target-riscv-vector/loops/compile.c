@@ -113,8 +113,9 @@ static void *compile(void *data)
     }
     qatomic_store_release(&loop->code, loop->compiled.code);
     g_ptr_array_set_size(loop->storage, 0);
-    compiler.done = (typeof(compiler.done)){ loop->region.pc, loop->instructions,
-                                             loop->compiled.calls, us };
+    compiler.done =
+        (typeof(compiler.done)){ loop->region.pc, loop->instructions,
+                                 loop->compiled.calls, us };
     qatomic_set(&compiler.has_news, true);
     compiler.spent_us += us;
     compiler.is_busy = false;
@@ -186,9 +187,9 @@ void loops_report(void)
             warn_report("%s", compiler.problem);
             g_clear_pointer(&compiler.problem, g_free);
         } else if (compiler.has_news) {
-            trace_riscv_hot_loop_compiled(compiler.done.pc,
-                                          compiler.done.instructions,
-                                          compiler.done.calls, compiler.done.us);
+            trace_riscv_hot_loop_compiled(
+                compiler.done.pc, compiler.done.instructions,
+                compiler.done.calls, compiler.done.us);
         }
         compiler.has_news = false;
     }

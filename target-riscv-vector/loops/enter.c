@@ -57,7 +57,8 @@ static void hold_off(CPURISCVState *env, HotLoop *loop)
 static bool resume(CPURISCVState *env, bool was_abandoned)
 {
     HotLoop *loop = g_steal_pointer(&env->loops.running);
-    const LoopPlace *place = &g_array_index(loop->places, LoopPlace, env->loops.place);
+    const LoopPlace *place =
+        &g_array_index(loop->places, LoopPlace, env->loops.place);
 
     if (loop->compiled.relies_on_traps) {
         loops_stop_trapping();
@@ -79,8 +80,9 @@ static bool resume(CPURISCVState *env, bool was_abandoned)
     }
     /* No handler may run between the parts of a store. */
     if (place->before_store) {
-        env_cpu(env)->cflags_next_tb = curr_cflags(env_cpu(env)) | CF_NOIRQ | 1 |
-                                       (loop->assumes.has_plugin ? CF_MEMI_ONLY : 0);
+        env_cpu(env)->cflags_next_tb =
+            curr_cflags(env_cpu(env)) | CF_NOIRQ | 1 |
+            (loop->assumes.has_plugin ? CF_MEMI_ONLY : 0);
     }
     return place->before_store;
 }
@@ -95,7 +97,8 @@ static bool run(CPURISCVState *env, HotLoop *loop, LoopCode *code)
     return resume(env, !code(env));
 }
 
-/* A loop that is entered very often may be missing a path, or not be worth it. */
+/* A loop that is entered very often may be missing a path, or not be worth it.
+ */
 static bool run_sampled(CPURISCVState *env, LoopHead *head, HotLoop *loop,
                         LoopCode *code)
 {
@@ -118,7 +121,8 @@ uint64_t hot_loops_enter(CPURISCVState *env, LoopHead *head,
 
     for (; loop; loop = qatomic_load_acquire(&loop->older)) {
         code = qatomic_load_acquire(&loop->code);
-        if (code && loop_fits(env, loop, tb->flags, tb->cs_base, tb_cflags(tb))) {
+        if (code &&
+            loop_fits(env, loop, tb->flags, tb->cs_base, tb_cflags(tb))) {
             break;
         }
     }

@@ -137,7 +137,8 @@ HotLoop *loops_new_attempt(CPUState *cpu)
 {
     HotLoop *loop = g_new0(HotLoop, 1);
 
-    loop->storage = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    loop->storage =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     loop->places = g_array_new(false, false, sizeof(LoopPlace));
     loop->other_pages = g_array_new(false, false, sizeof(CodePage));
     g_ptr_array_add(attempts, loop);
@@ -172,7 +173,8 @@ void loops_update_entry(CPURISCVState *env, LoopHead *head, vaddr pc)
 {
     tb_page_addr_t address;
 
-    WITH_QEMU_LOCK_GUARD (&loops_lock) {
+    WITH_QEMU_LOCK_GUARD(&loops_lock)
+    {
         if (prune(head) == head->is_entered) {
             return;
         }
@@ -180,7 +182,8 @@ void loops_update_entry(CPURISCVState *env, LoopHead *head, vaddr pc)
         set_bit(filter_bit(head->host), filter);
     }
     /* A block that runs into the head will now end before it. */
-    WITH_MMAP_LOCK_GUARD () {
+    WITH_MMAP_LOCK_GUARD()
+    {
         if (loops_code_at(env, pc) == head->host) {
             address = get_page_addr_code(env, pc);
             is_only_retranslating = true;

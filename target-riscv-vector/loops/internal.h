@@ -8,7 +8,8 @@
 #include "vector/loops/capture.h"
 #include "vector/loops/loops.h"
 
-/* Where a loop can stop. Offsets are from its head, which may be mapped anywhere.
+/* Where a loop can stop. Offsets are from its head, which may be mapped
+ * anywhere.
  */
 typedef struct LoopPlace {
     int64_t offset;
@@ -104,7 +105,8 @@ LoopHead *loops_head_at(const void *host);
 HotLoop *loops_new_attempt(CPUState *cpu);
 /* Makes `tb` the witness of a block: changing its code makes `loop` stale. */
 void loops_watch(HotLoop *loop, TranslationBlock *tb);
-/* Has the head's blocks enter its loops just if there are any. Takes the lock. */
+/* Has the head's blocks enter its loops just if there are any. Takes the lock.
+ */
 void loops_update_entry(CPURISCVState *env, LoopHead *head, vaddr pc);
 
 /* profile.c */

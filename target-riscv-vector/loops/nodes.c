@@ -27,7 +27,8 @@ GArray *loop_new_array(HotLoop *loop, size_t element_size)
 
 static bool is_same_state(VectorState a, VectorState b)
 {
-    return a.vtype == b.vtype && a.vl == b.vl && a.is_inherited == b.is_inherited;
+    return a.vtype == b.vtype && a.vl == b.vl &&
+           a.is_inherited == b.is_inherited;
 }
 
 int loop_add_node(LoopGraph *graph, int64_t offset, VectorState state,
@@ -87,8 +88,8 @@ static void go(LoopGraph *graph, GArray *ops, int64_t offset, VectorState state,
                              loop_constant((int64_t)count)));
 }
 
-static void go_if(LoopGraph *graph, GArray *ops, LoopOperand operand, Tally when,
-                  int64_t offset, VectorState state)
+static void go_if(LoopGraph *graph, GArray *ops, LoopOperand operand,
+                  Tally when, int64_t offset, VectorState state)
 {
     LoopOperand label = loop_constant(FIRST_LABEL + (int64_t)ops->len);
 
@@ -104,17 +105,20 @@ static void pick_vl(LoopGraph *graph, GArray *ops, LoopNode node)
 {
     const LoopOperand vl = { LOOP_FIELD, 32, offsetof(CPURISCVState, vl) };
     unsigned vlmax = vext_get_vlmax(
-        riscv_cpu_cfg(graph->env)->vlenb, FIELD_EX32(node.state.vtype, VTYPE, VSEW),
+        riscv_cpu_cfg(graph->env)->vlenb,
+        FIELD_EX32(node.state.vtype, VTYPE, VSEW),
         (int8_t)sextract32(FIELD_EX32(node.state.vtype, VTYPE, VLMUL), 0, 3));
     const Tally *seen;
-    unsigned count = loop_profile_find(graph->profile->lengths, node.offset, &seen);
+    unsigned count =
+        loop_profile_find(graph->profile->lengths, node.offset, &seen);
     uint64_t left = 0;
 
     for (unsigned i = 0; i < count; i++) {
         left += seen[i].count;
     }
-    for (unsigned i = 0; i < MIN(count, MOST_LENGTHS) && 2UL * seen[i].count >= left &&
-                         (uint64_t)seen[i].value <= vlmax;
+    for (unsigned i = 0;
+         i < MIN(count, MOST_LENGTHS) && 2UL * seen[i].count >= left &&
+         (uint64_t)seen[i].value <= vlmax;
          i++) {
         go_if(graph, ops, vl, seen[i], node.offset,
               (VectorState){ node.state.vtype, (int32_t)seen[i].value });
@@ -143,7 +147,8 @@ static void jump_indirectly(LoopGraph *graph, GArray *ops, int64_t end,
     const LoopOperand offset = { LOOP_TEMP, 64, LOOP_SPARE_TEMP };
     const Tally *seen;
     unsigned count = loop_profile_find(graph->profile->jumps, end, &seen);
-    int place = loop_add_place(graph->loop, (LoopPlace){ 0, state, .jumps = true });
+    int place =
+        loop_add_place(graph->loop, (LoopPlace){ 0, state, .jumps = true });
 
     loop_append(ops, LOOP_OP(LOOP_sub, offset, pc_temp,
                              graph->loop->key.cflags & CF_PCREL
@@ -161,8 +166,9 @@ static void jump_indirectly(LoopGraph *graph, GArray *ops, int64_t end,
 
 static void checkpoint(LoopGraph *graph, GArray *ops, LoopPlace place)
 {
-    loop_append(ops, LOOP_OP(LOOP_CHECKPOINT,
-                             loop_constant(loop_add_place(graph->loop, place))));
+    loop_append(ops,
+                LOOP_OP(LOOP_CHECKPOINT,
+                        loop_constant(loop_add_place(graph->loop, place))));
 }
 
 /* Copies the block's ops, with nodes and places for its addresses. */
@@ -192,7 +198,8 @@ static void resolve(LoopGraph *graph, GArray *ops, LoopNode node,
     }
 }
 
-/* Only in a machine can the same page of code follow one head and not another. */
+/* Only in a machine can the same page of code follow one head and not another.
+ */
 static bool take_page(LoopGraph *graph, vaddr pc)
 {
     GArray *pages = graph->loop->other_pages;
@@ -222,7 +229,8 @@ static TranslationBlock *capture(LoopGraph *graph, LoopNode node,
     key.cs_base |= R_EXT_TB_FLAGS_CAPTURE_MASK;
     key.cflags |= CF_NOIRQ;
     loop_capture = block;
-    WITH_MMAP_LOCK_GUARD () {
+    WITH_MMAP_LOCK_GUARD()
+    {
         /* Its first instruction may cross into the next page. */
         if (!take_page(graph, key.pc) || !take_page(graph, key.pc + 3)) {
             return NULL;
@@ -239,7 +247,8 @@ void loop_fill_node(LoopGraph *graph, int index)
 {
     /* A copy, as the array moves when it grows. */
     LoopNode node = *loop_node(graph, index);
-    g_autoptr(GHashTable) marks = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) marks =
+        g_hash_table_new_full(NULL, NULL, NULL, g_free);
     GArray *ops = loop_new_array(graph->loop, sizeof(LoopOp));
     LoopCapture block = {
         .loop = graph->loop,

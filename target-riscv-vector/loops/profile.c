@@ -86,10 +86,11 @@ static void merge(GHashTable *table, GHashTable *recent, vaddr key_base,
         for (unsigned i = 0; i < list->len; i++) {
             Tally tally = g_array_index(list, Tally, i);
 
-            loop_profile_count(
-                table, (int64_t)((vaddr)key - key_base),
-                tally.value == OTHER ? OTHER : tally.value - (int64_t)value_base,
-                tally.count);
+            loop_profile_count(table, (int64_t)((vaddr)key - key_base),
+                               tally.value == OTHER
+                                   ? OTHER
+                                   : tally.value - (int64_t)value_base,
+                               tally.count);
         }
     }
 }

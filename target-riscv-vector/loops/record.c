@@ -44,8 +44,10 @@ static LoopHead *finishing_head(CPURISCVState *env, vaddr pc)
     const void *host;
     LoopHead *head;
 
-    if (pc >= recorder.last_end || (!is_eager && recorder.blocks < ENOUGH_BLOCKS) ||
-        !g_hash_table_contains(recorder.profile->lengths, GSIZE_TO_POINTER(pc))) {
+    if (pc >= recorder.last_end ||
+        (!is_eager && recorder.blocks < ENOUGH_BLOCKS) ||
+        !g_hash_table_contains(recorder.profile->lengths,
+                               GSIZE_TO_POINTER(pc))) {
         return NULL;
     }
     host = loops_code_at(env, pc);
@@ -72,7 +74,8 @@ static G_NORETURN void finish(CPURISCVState *env, vaddr pc, LoopHead *head)
     cpu_loop_exit_noexc(env_cpu(env));
 }
 
-void hot_loops_record(CPURISCVState *env, uint64_t pc, const TranslationBlock *tb)
+void hot_loops_record(CPURISCVState *env, uint64_t pc,
+                      const TranslationBlock *tb)
 {
     LoopProfile *profile = recorder.profile;
     LoopHead *head;
@@ -88,7 +91,8 @@ void hot_loops_record(CPURISCVState *env, uint64_t pc, const TranslationBlock *t
     head = finishing_head(env, pc);
     loop_profile_count(profile->lengths, (int64_t)pc, env->vl, 1);
     if (head || recorder.blocks > TOO_MANY_BLOCKS ||
-        g_hash_table_size(profile->lengths) > (loops_are_eager(env) ? TOO_MANY_IF_EAGER : TOO_MANY_DIFFERENT)) {
+        g_hash_table_size(profile->lengths) >
+            (loops_are_eager(env) ? TOO_MANY_IF_EAGER : TOO_MANY_DIFFERENT)) {
         finish(env, pc, head);
     }
     recorder.last_end = pc + tb->size;

@@ -18,19 +18,21 @@ enum {
     TOO_SLOW_US = 600000,
 };
 /* In fuel, beside an instruction's 1. */
-enum { KERNEL_FUEL = 8 };
+enum { KERNEL_FUEL = 8, TRAPS_FUEL = 150 };
 
 #define FOR_EACH_GO(op, node)                                                  \
-    for (LoopOp *(op) = (LoopOp *)(node)->ops->data;                           \
+    for (LoopOp * (op) = (LoopOp *)(node)->ops->data;                          \
          (op) < (LoopOp *)(node)->ops->data + (node)->ops->len; (op)++)        \
         if ((op)->opcode == LOOP_GO)
 
 static unsigned cost_of(const LoopGraph *graph, const LoopNode *node)
 {
     /* A longer register takes more host vectors. */
-    unsigned kernel_us = KERNEL_US * (riscv_cpu_cfg(graph->env)->vlenb > 64 ? 2 : 1);
+    unsigned kernel_us =
+        KERNEL_US * (riscv_cpu_cfg(graph->env)->vlenb > 64 ? 2 : 1);
 
-    return BLOCK_US + node->instructions * INSTRUCTION_US + node->kernels * kernel_us;
+    return BLOCK_US + node->instructions * INSTRUCTION_US +
+           node->kernels * kernel_us;
 }
 
 static int most_frequent_untried(const LoopGraph *graph)
@@ -39,7 +41,8 @@ static int most_frequent_untried(const LoopGraph *graph)
 
     for (int i = 0; i < graph->nodes->len; i++) {
         if (!loop_node(graph, i)->is_tried &&
-            (best < 0 || loop_node(graph, i)->flow > loop_node(graph, best)->flow)) {
+            (best < 0 ||
+             loop_node(graph, i)->flow > loop_node(graph, best)->flow)) {
             best = i;
         }
     }
@@ -75,7 +78,8 @@ static bool grow(LoopGraph *graph, VectorState entry)
         loop_node(graph, next)->is_tried = true;
         loop_fill_node(graph, next);
         cost += cost_of(graph, loop_node(graph, next));
-        if (graph->loop->assumes.vtype && entry.is_inherited && !graph->env->vill) {
+        if (graph->loop->assumes.vtype && entry.is_inherited &&
+            !graph->env->vill) {
             return false;
         }
     }
@@ -98,7 +102,8 @@ static void prune(LoopGraph *graph)
             bool stays = false;
 
             if (node->ops) {
-                FOR_EACH_GO (op, node) {
+                FOR_EACH_GO(op, node)
+                {
                     stays |= stays_inside(graph, op);
                 }
                 node->ops = stays ? node->ops : NULL;
@@ -123,7 +128,8 @@ static void assess(const LoopGraph *graph)
         if (!node->ops) {
             continue;
         }
-        FOR_EACH_GO (op, node) {
+        FOR_EACH_GO(op, node)
+        {
             flow += op->args[2].value;
             exits += stays_inside(graph, op) ? 0 : op->args[2].value;
         }
@@ -134,7 +140,9 @@ static void assess(const LoopGraph *graph)
             qemu_xxhash5(node->offset, node->state.vl, node->state.vtype);
     }
     loop->is_worthwhile =
-        loops_are_eager(graph->env) || work > 2UL * ENTRY_FUEL * exits;
+        loops_are_eager(graph->env) ||
+        work > exits * (2 * ENTRY_FUEL +
+                        (loop->assumes.has_float ? TRAPS_FUEL : 0));
 }
 
 static void describe(LoopGraph *graph)
@@ -148,12 +156,14 @@ static void describe(LoopGraph *graph)
 
         numbers[i] = ops ? (int)blocks->len : LOOP_NO_BLOCK;
         if (ops) {
-            g_array_append_vals(blocks, &(LoopBlock){ (LoopOp *)ops->data, ops->len }, 1);
+            g_array_append_vals(
+                blocks, &(LoopBlock){ (LoopOp *)ops->data, ops->len }, 1);
         }
     }
     for (int i = 0; i < graph->nodes->len; i++) {
         if (loop_node(graph, i)->ops) {
-            FOR_EACH_GO (op, loop_node(graph, i)) {
+            FOR_EACH_GO(op, loop_node(graph, i))
+            {
                 if (op->args[0].value != LOOP_NO_BLOCK) {
                     op->args[0].value = numbers[op->args[0].value];
                 }
@@ -191,8 +201,8 @@ static void set_mask(HotLoop *loop)
         ~(R_EXT_TB_FLAGS_STATIC_VL_MASK | R_EXT_TB_FLAGS_RECORDING_MASK);
     if (!loop->assumes.vtype) {
         loop->mask.flags &=
-            ~(R_TB_FLAGS_VILL_MASK | R_TB_FLAGS_SEW_MASK | R_TB_FLAGS_LMUL_MASK |
-              R_TB_FLAGS_VTA_MASK | R_TB_FLAGS_VMA_MASK);
+            ~(R_TB_FLAGS_VILL_MASK | R_TB_FLAGS_SEW_MASK |
+              R_TB_FLAGS_LMUL_MASK | R_TB_FLAGS_VTA_MASK | R_TB_FLAGS_VMA_MASK);
         loop->mask.cs_base &= ~R_EXT_TB_FLAGS_ALTFMT_MASK;
     }
 }

@@ -24,11 +24,10 @@ void loops_refuel(CPURISCVState *env)
 
     /* A steady period could keep missing one loop of a steady program. */
     noise = noise * 1664525 + 1013904223;
-    env->loops.fuel =
-        loops_are_eager(env)
-            ? 0
-            : (int32_t)(SAMPLE_US * FUEL_PER_US / 2 +
-                        (noise >> 8) % (SAMPLE_US * FUEL_PER_US));
+    env->loops.fuel = loops_are_eager(env)
+                          ? 0
+                          : (int32_t)(SAMPLE_US * FUEL_PER_US / 2 +
+                                      (noise >> 8) % (SAMPLE_US * FUEL_PER_US));
 }
 
 HotLoop *loops_attempt_for(CPURISCVState *env, LoopHead *head)
@@ -80,7 +79,8 @@ void hot_loops_sample(CPURISCVState *env, uint64_t target)
     if (!host || env->vstart) {
         return;
     }
-    WITH_QEMU_LOCK_GUARD (&loops_lock) {
+    WITH_QEMU_LOCK_GUARD(&loops_lock)
+    {
         head = loops_head_at(host);
     }
     loops_heat(env, head, target, true);
@@ -148,8 +148,9 @@ static bool settle(CPURISCVState *env, LoopHead *head, HotLoop *loop)
             return true;
         }
         loop->signature = 0;
-    } else if (!is_eager && (loop->cost_us > 2 * MAX(head->cost_us, LEAST_COST_US) ||
-                             !loops_compiler_is_free(env, loop->cost_us))) {
+    } else if (!is_eager &&
+               (loop->cost_us > 2 * MAX(head->cost_us, LEAST_COST_US) ||
+                !loops_compiler_is_free(env, loop->cost_us))) {
         return false;
     } else {
         loops_start_compiling(loop);
@@ -162,19 +163,22 @@ static bool settle(CPURISCVState *env, LoopHead *head, HotLoop *loop)
     return true;
 }
 
-void loops_attempt(CPURISCVState *env, LoopHead *head, const LoopProfile *recent)
+void loops_attempt(CPURISCVState *env, LoopHead *head,
+                   const LoopProfile *recent)
 {
     LoopProfile *profile;
     HotLoop *loop;
 
-    WITH_QEMU_LOCK_GUARD (&loops_lock) {
+    WITH_QEMU_LOCK_GUARD(&loops_lock)
+    {
         loop = loops_new_attempt(env_cpu(env));
         profile = g_steal_pointer(&head->profile) ?: loop_profile_new();
     }
     /* Translation takes locks of its own, under which it may want ours. */
     loop_profile_merge(profile, recent, env->pc);
     loops_build_region(env, profile, loop);
-    WITH_QEMU_LOCK_GUARD (&loops_lock) {
+    WITH_QEMU_LOCK_GUARD(&loops_lock)
+    {
         loop_profile_free(head->profile);
         head->profile = profile;
         if (!settle(env, head, loop)) {

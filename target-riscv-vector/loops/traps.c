@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * On x86, a loop's floating point is not tested. The host is made to trap on
- * any flag that the guest does not have yet, and on NaNs (simd/traps-inl.h). The
- * handler only notes that, and the loop's next checkpoint abandons it.
+ * any flag that the guest does not have yet, and on NaNs (simd/traps-inl.h).
+ * The handler only notes that, and the loop's next checkpoint abandons it.
  */
 
 #include "qemu/osdep.h"
@@ -43,7 +43,7 @@ bool loops_note_trap(CPUState *cpu, ucontext_t *context)
         return false;
     }
     cpu_env(cpu)->loops.trapped = true;
-    context->uc_mcontext.fpregs->mxcsr = USUAL;
+    context->uc_mcontext.fpregs->mxcsr |= USUAL;
     return true;
 }
 
@@ -64,9 +64,10 @@ static bool host_traps(CPURISCVState *env)
     sigset_t set;
 
 #ifndef CONFIG_USER_ONLY
-    sigaction(SIGFPE,
-              &(struct sigaction){ .sa_sigaction = on_trap, .sa_flags = SA_SIGINFO },
-              NULL);
+    sigaction(
+        SIGFPE,
+        &(struct sigaction){ .sa_sigaction = on_trap, .sa_flags = SA_SIGINFO },
+        NULL);
 #endif
     sigemptyset(&set);
     sigaddset(&set, SIGFPE);

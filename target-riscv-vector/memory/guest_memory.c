@@ -75,9 +75,12 @@ static Access unpack(CPURISCVState *env, uint64_t access)
                      .mmu_index = FIELD_EX64(access, ACCESS, MMU_INDEX) };
 }
 
-/* Completes `transfer` from `access`, and runs it. Returns as the kernel does. */
-static inline QEMU_ALWAYS_INLINE uint64_t run(CPURISCVState *env, RvvTransferKernel *kernel,
-                           RvvTransfer *transfer, uint64_t access, uintptr_t ra)
+/* Completes `transfer` from `access`, and runs it. Returns as the kernel does.
+ */
+static inline QEMU_ALWAYS_INLINE uint64_t run(CPURISCVState *env,
+                                              RvvTransferKernel *kernel,
+                                              RvvTransfer *transfer,
+                                              uint64_t access, uintptr_t ra)
 {
     const Access a = unpack(env, access);
     uint64_t next = 0;
@@ -94,7 +97,8 @@ static inline QEMU_ALWAYS_INLINE uint64_t run(CPURISCVState *env, RvvTransferKer
         *transfer->vstart = next;
         next = kernel(transfer, next);
     } while (next < transfer->vl &&
-             transfer->missed - transfer->window.start >= transfer->window.size &&
+             transfer->missed - transfer->window.start >=
+                 transfer->window.size &&
              find_window(&a, transfer->missed, ra, &transfer->window));
     return next;
 }
@@ -113,10 +117,10 @@ uint64_t rvv_access_memory(CPURISCVState *env, RvvTransferKernel *kernel,
     env->retry_addr = GETPC();
     next = run(env, kernel,
                &(RvvTransfer){ .vd = (uint8_t *)env->vreg,
-                              .base = base,
-                              .operand = operand,
-                              .vl = vl,
-                              .vstart = &env->vstart },
+                               .base = base,
+                               .operand = operand,
+                               .vl = vl,
+                               .vstart = &env->vstart },
                access, GETPC());
     env->retry_addr = 0;
     env->vstart = 0;
@@ -129,13 +133,14 @@ uint64_t rvv_access_memory_in_loop(uint8_t *v0, RvvTransferKernel *kernel,
 {
     CPURISCVState *env = cpu_env(current_cpu);
     uint32_t unused;
-    uint32_t *vstart = FIELD_EX64(access, ACCESS, STORE) ? &env->vstart : &unused;
+    uint32_t *vstart =
+        FIELD_EX64(access, ACCESS, STORE) ? &env->vstart : &unused;
     uint64_t next = run(env, kernel,
                         &(RvvTransfer){ .vd = v0,
-                                       .base = base,
-                                       .operand = operand,
-                                       .vl = vl,
-                                       .vstart = vstart },
+                                        .base = base,
+                                        .operand = operand,
+                                        .vl = vl,
+                                        .vstart = vstart },
                         access, 0);
 
     *vstart = next < vl ? next : 0;

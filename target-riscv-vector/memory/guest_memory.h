@@ -35,8 +35,8 @@ uint64_t rvv_access_memory_in_loop(uint8_t *v0, RvvTransferKernel *kernel,
                                    uint64_t access);
 
 /*
- * For a hot loop that has missed the TLB: returns the bytes in the host, or NULL
- * unless they are plain RAM. For a load across pages, it returns a copy.
+ * For a hot loop that has missed the TLB: returns the bytes in the host, or
+ * NULL unless they are plain RAM. For a load across pages, it returns a copy.
  */
 void *rvv_find_ram_in_loop(CPURISCVState *env, uint64_t address, uint64_t bytes,
                            uint64_t access);

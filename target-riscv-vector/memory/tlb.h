@@ -50,8 +50,8 @@ static inline void *tlb_find_ram(CPUState *cpu, int mmu_index, bool store,
  * next page, so it misses unless all the bytes are in one.
  */
 static inline void gen_tlb_find_ram(CPUState *cpu, int mmu_index, bool store,
-                                    TCGv_i64 address, TCGv_i64 bytes, TCGv_i64 host,
-                                    TCGLabel *miss)
+                                    TCGv_i64 address, TCGv_i64 bytes,
+                                    TCGv_i64 host, TCGLabel *miss)
 {
     intptr_t tlb = (char *)cpu_tlb_fast(cpu, mmu_index) - (char *)cpu_env(cpu);
     TCGv_i64 entry = tcg_temp_ebb_new_i64();

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What translation tells the capture of a hot loop's block (loops/capture.h). */
+/* What translation tells the capture of a hot loop's block (loops/capture.h).
+ */
 
 #include "vector/loops/capture.h"
 #include "vector/loops/loops.h"

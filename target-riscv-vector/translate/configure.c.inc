@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * vsetvli and vsetivli with no helper and no end of the block, and the same for
- * reading vl and vlenb and setting vxrm. The new vtype is a constant, so translation goes on
- * under it.
+ * reading vl and vlenb and setting vxrm. The new vtype is a constant, so
+ * translation goes on under it.
  */
 
 static void gen_store_byte(int value, size_t env_offset)

@@ -4,10 +4,12 @@
  * mode the host's fault abandons the loop, and in a machine a lookup does.
  */
 
-/* Whether running a store twice, with nothing else stored between, could show. */
+/* Whether running a store twice, with nothing else stored between, could show.
+ */
 static bool may_repeat_stores(DisasContext *s)
 {
-    return IS_ENABLED(CONFIG_USER_ONLY) && !(tb_cflags(s->base.tb) & CF_PARALLEL);
+    return IS_ENABLED(CONFIG_USER_ONLY) &&
+           !(tb_cflags(s->base.tb) & CF_PARALLEL);
 }
 
 static void gen_checkpoint_for_store(DisasContext *s, vaddr pc)
@@ -41,7 +43,8 @@ static TCGv_i64 gen_find_in_loop(DisasContext *s, int mmu_index, bool store,
     gen_set_label(miss);
     gen_call(&find_ram_signature, rvv_find_ram_in_loop, host,
              (Argument[]){ in_env(0), in_value(address), in_value(bytes),
-                           in_constant(FIELD_DP64(access, ACCESS, MMU_INDEX, mmu_index)) });
+                           in_constant(FIELD_DP64(access, ACCESS, MMU_INDEX,
+                                                  mmu_index)) });
     loop_capture_call(
         &(LoopCall){ .function = rvv_find_ram_in_loop, .is_rare = true });
     gen_abandon_if(TCG_COND_EQ, host, 0);
@@ -78,8 +81,9 @@ static void capture_scalar_accesses(DisasContext *s)
             loop_capture->may_repeat_store &= !has_loaded;
         }
         if (memop_alignment_bits(how)) {
-            gen_abandon_if(TCG_COND_TSTNE, address,
-                           (int64_t)MAKE_64BIT_MASK(0, memop_alignment_bits(how)));
+            gen_abandon_if(
+                TCG_COND_TSTNE, address,
+                (int64_t)MAKE_64BIT_MASK(0, memop_alignment_bits(how)));
         }
         op->args[1] = tcgv_i64_arg(
             gen_find_in_loop(s, (int)get_mmuidx(op->args[2]), store, address,
@@ -106,21 +110,24 @@ static void gen_any_access_in_loop(DisasContext *s, const VectorAccess *a,
 {
     TCGv_i64 next =
         gen_access_memory(s, a, rvv_access_memory_in_loop, in_vreg(s, 0, 0));
-    LoopCall call =
-        describe_access_call(s, a, LOOP_ACCESS_MEMORY, rvv_access_memory_in_loop);
+    LoopCall call = describe_access_call(s, a, LOOP_ACCESS_MEMORY,
+                                         rvv_access_memory_in_loop);
 
     call.is_rare = is_rare;
     call.may_stop = true;
     if (host) {
-        call.host = (LoopOperand){ LOOP_TEMP, 64, (int64_t)temp_idx(tcgv_i64_temp(host)) };
+        call.host = (LoopOperand){ LOOP_TEMP, 64,
+                                   (int64_t)temp_idx(tcgv_i64_temp(host)) };
     }
     loop_capture_call(&call);
     gen_abandon_if(TCG_COND_NE, next, (int64_t)RVV_FINISHED);
     tcg_temp_free_i64(next);
 }
 
-/* Ends an access that has gone to `miss` if it is not within one page of RAM. */
-static void gen_miss_in_loop(DisasContext *s, const VectorAccess *a, TCGLabel *miss)
+/* Ends an access that has gone to `miss` if it is not within one page of RAM.
+ */
+static void gen_miss_in_loop(DisasContext *s, const VectorAccess *a,
+                             TCGLabel *miss)
 {
     TCGLabel *done = gen_new_label();
 
@@ -134,7 +141,8 @@ static void gen_miss_in_loop(DisasContext *s, const VectorAccess *a, TCGLabel *m
 static void gen_transfer_in_loop(DisasContext *s, const VectorAccess *a)
 {
     gen_any_access_in_loop(
-        s, a, gen_find_in_loop(s, 0, a->store, read_gpr(s, a->insn->vs1.value), NULL),
+        s, a,
+        gen_find_in_loop(s, 0, a->store, read_gpr(s, a->insn->vs1.value), NULL),
         false);
 }
 #else
@@ -198,7 +206,8 @@ static void gen_copy_in_loop(DisasContext *s, const VectorAccess *a)
 static void gen_access_in_loop(DisasContext *s, const VectorAccess *a)
 {
 #ifdef CONFIG_PLUGIN
-    /* A plugin that watches memory then gives this its stores, which refuse it. */
+    /* A plugin that watches memory then gives this its stores, which refuse it.
+     */
     if (s->base.plugin_enabled) {
         tcg_ctx->plugin_insn->calls_helpers = true;
     }
@@ -206,7 +215,7 @@ static void gen_access_in_loop(DisasContext *s, const VectorAccess *a)
     if (a->store) {
         gen_checkpoint_for_store(s, s->base.pc_next);
     }
-    if (is_plain_copy(a) && a->count >= 0) {
+    if (is_plain_copy(s, a) && a->count >= 0) {
         gen_copy_in_loop(s, a);
     } else {
         gen_transfer_in_loop(s, a);

@@ -18,7 +18,8 @@ static bool may_have_loops(DisasContext *s)
 {
     return s->cfg_ptr->hot_loops != HOT_LOOPS_OFF && get_xl(s) == MXL_RV64 &&
            !s->itrigger && tb_page_addr0(s->base.tb) != -1 &&
-           !(tb_cflags(s->base.tb) & ~(CF_PARALLEL | CF_PCREL | CF_CLUSTER_MASK));
+           !(tb_cflags(s->base.tb) &
+             ~(CF_PARALLEL | CF_PCREL | CF_CLUSTER_MASK));
 }
 
 static void gen_enter_loop(DisasContext *s, LoopHead *head)
@@ -125,7 +126,8 @@ static bool ends_captured_block(DisasContext *s)
         return true;
     }
     return loop_capture->stored || loop_capture->refused >= 0 ||
-           g_hash_table_contains(loop_capture->starts, GSIZE_TO_POINTER(offset));
+           g_hash_table_contains(loop_capture->starts,
+                                 GSIZE_TO_POINTER(offset));
 }
 
 static void loops_after_insn(DisasContext *s)
@@ -148,6 +150,7 @@ static void loops_after_insn(DisasContext *s)
 static void loops_after_block(DisasContext *s)
 {
     if (is_capturing(s)) {
-        loop_capture_finish(s->base.tb, static_vl_from_flags(s->base.tb->cs_base));
+        loop_capture_finish(s->base.tb,
+                            static_vl_from_flags(s->base.tb->cs_base));
     }
 }

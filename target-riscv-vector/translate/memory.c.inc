@@ -65,11 +65,6 @@ static TCGv_i64 read_bytes(DisasContext *s, const VectorAccess *a)
     return bytes;
 }
 
-static bool is_plain_copy(const VectorAccess *a)
-{
-    return a->insn->vs2.shape == RVV_SHAPE_NONE && !a->insn->reads_v0;
-}
-
 /* The bits of an address that make it trap. */
 static unsigned misaligned_bits(DisasContext *s, const VectorAccess *a)
 {
@@ -83,6 +78,14 @@ static RvvTransferForm transfer_form(DisasContext *s, const VectorAccess *a)
                               .index_bytes = a->index_bytes,
                               .fields = a->insn->fields,
                               .store = a->store };
+}
+
+static bool is_plain_copy(DisasContext *s, const VectorAccess *a)
+{
+    RvvTransferForm form = transfer_form(s, a);
+
+    return a->insn->vs2.shape == RVV_SHAPE_NONE && !a->insn->reads_v0 &&
+           rvv_copy_kernel(&form);
 }
 
 static TCGv_i64 read_gpr(DisasContext *s, int reg)
@@ -101,8 +104,8 @@ static bool copies_inline(DisasContext *s, const VectorAccess *a)
 {
     int bytes = a->count * (int)a->element_bytes;
 
-    return a->insn->fields == 1 && !is_capturing(s) && bytes > 0 && bytes % INLINE_PIECE == 0 &&
-           bytes <= 4 * INLINE_PIECE &&
+    return a->insn->fields == 1 && !is_capturing(s) && bytes > 0 &&
+           bytes % INLINE_PIECE == 0 && bytes <= 4 * INLINE_PIECE &&
            tcg_op_supported(INDEX_op_ld_vec, TCG_TYPE_V256, 0);
 }
 
@@ -171,7 +174,8 @@ SIGNATURE(copy, void, 5, MAY_FAULT);
 static void gen_host_address(DisasContext *s, const VectorAccess *a,
                              TCGv_i64 bytes, TCGv_i64 host, TCGLabel *miss)
 {
-    gen_tlb_find_ram(s->cs, (int)s->mem_idx, a->store, read_gpr(s, a->insn->vs1.value), bytes, host, miss);
+    gen_tlb_find_ram(s->cs, (int)s->mem_idx, a->store,
+                     read_gpr(s, a->insn->vs1.value), bytes, host, miss);
 }
 
 SIGNATURE(copy, void, 5, ISOLATED);
@@ -245,9 +249,7 @@ static TCGv_i64 gen_access_memory(DisasContext *s, const VectorAccess *a,
     access = FIELD_DP64(access, ACCESS, STORE, a->store);
     access = FIELD_DP64(access, ACCESS, MASKED, insn->reads_v0);
     access = FIELD_DP64(access, ACCESS, MASKED_OFF_ONES, s->vma);
-    access =
-        FIELD_DP64(access, ACCESS, MISALIGNED,
-misaligned_bits(s, a));
+    access = FIELD_DP64(access, ACCESS, MISALIGNED, misaligned_bits(s, a));
     access = FIELD_DP64(access, ACCESS, MMU_INDEX, s->mem_idx);
     gen_call(&access_memory_signature, function, count,
              (Argument[]){ first, in_constant((uintptr_t)kernel),
@@ -280,7 +282,7 @@ static void gen_attempts(DisasContext *s, const VectorAccess *a)
 {
     TCGLabel *done = gen_new_label();
 
-    if (is_plain_copy(a)) {
+    if (is_plain_copy(s, a)) {
         TCGLabel *miss = gen_new_label();
 
         gen_copy(s, a, miss);
@@ -288,7 +290,8 @@ static void gen_attempts(DisasContext *s, const VectorAccess *a)
         gen_set_label(miss);
     }
     gen_slow_path_from(s, a->insn,
-                       gen_access_memory(s, a, rvv_access_memory, in_env(0)), done);
+                       gen_access_memory(s, a, rvv_access_memory, in_env(0)),
+                       done);
 }
 
 static void gen_access_in_loop(DisasContext *s, const VectorAccess *a);

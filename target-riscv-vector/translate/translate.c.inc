@@ -27,7 +27,8 @@ static bool has_fast_vector_p(const RISCVCPUConfig *cfg)
 /* QEMU resumes instructions, and marks the state dirty for the first time. */
 static bool is_under_way(DisasContext *s)
 {
-    return s->cfg_ptr->ext_zve32x && s->vstart_eq_zero && s->mstatus_vs == EXT_STATUS_DIRTY;
+    return s->cfg_ptr->ext_zve32x && s->vstart_eq_zero &&
+           s->mstatus_vs == EXT_STATUS_DIRTY;
 }
 
 static bool gen_fast(DisasContext *s, const RvvInsn *insn)
@@ -36,7 +37,8 @@ static bool gen_fast(DisasContext *s, const RvvInsn *insn)
     case RVV_SCALAR_FLOAT:
         return gen_fast_scalar_float(s, insn);
     case RVV_CONFIGURE:
-        return s->cfg_ptr->ext_zve32x && s->mstatus_vs != EXT_STATUS_DISABLED && gen_fast_vsetvl(s, insn);
+        return s->cfg_ptr->ext_zve32x && s->mstatus_vs != EXT_STATUS_DISABLED &&
+               gen_fast_vsetvl(s, insn);
     case RVV_LOAD:
     case RVV_STORE:
         note_vector_state(s);
@@ -53,7 +55,8 @@ static bool decode_fast_vector(DisasContext *s, uint32_t word)
     RvvInsn insn;
 
     if (!rvv_decode(word, &insn)) {
-        return is_under_way(s) && (gen_fast_csr_read(s, word) || gen_fast_set_vxrm(s, word));
+        return is_under_way(s) &&
+               (gen_fast_csr_read(s, word) || gen_fast_set_vxrm(s, word));
     }
     if (s->is_cold) {
         skip_while_cold(s, &insn);

@@ -40,12 +40,21 @@ static bool is_cold(DisasContext *s)
 static void skip_while_cold(DisasContext *s, const RvvInsn *insn)
 {
     /* A helper takes about 10 ns, and as long again for each few elements. */
-    bool has_elements =
-        insn->kind != RVV_SCALAR_FLOAT && insn->kind != RVV_CONFIGURE && !s->vill;
+    bool has_elements = insn->kind != RVV_SCALAR_FLOAT &&
+                        insn->kind != RVV_CONFIGURE && !s->vill;
 
-    s->warming = MAX(s->warming, MIN(1 + (has_elements ? current_vlmax(s) / 4 : 0), MOST_WARMING));
+    s->warming =
+        MAX(s->warming,
+            MIN(1 + (has_elements ? current_vlmax(s) / 4 : 0), MOST_WARMING));
     if (insn->kind == RVV_CONFIGURE) {
-        set_static_vl(s, -1);
+        /* Then the next block has vl in its key, and QEMU's code may be inline.
+         */
+        bool gives_constant =
+            insn->op == RVV_VSETIVLI ||
+            (insn->op == RVV_VSETVLI && insn->vs1.value == 0 &&
+             (insn->vd.value != 0 || s->static_vl >= 0));
+
+        set_static_vl(s, gives_constant ? 0 : -1);
     }
 }
 
@@ -55,7 +64,8 @@ static void warm_up(TranslationBlock *tb, const void *code, uint64_t more)
     qatomic_set(warmth_of(tb), MIN(more, UINT8_MAX));
     if (more >= UINT8_MAX) {
         set_bit_atomic(warm_bit(code), warm_code);
-        WITH_MMAP_LOCK_GUARD () {
+        WITH_MMAP_LOCK_GUARD()
+        {
             tb_phys_invalidate(tb, -1);
         }
     }

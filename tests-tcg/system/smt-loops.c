@@ -85,7 +85,8 @@ static long supervise(long pc, long count, long address, long cause)
     return a0;
 }
 
-/* The loop's head is the last word of frame 0, and its step begins frame 1 or 2. */
+/* The loop's head is the last word of frame 0, and its step begins frame 1
+ * or 2. */
 static void write_loop(void)
 {
     static const uint32_t rest[] = {
@@ -126,7 +127,8 @@ static void check_mappings(void)
 
         map(page, 0);
         map(page + 1, step);
-        CHECK(supervise((page + 1L) * PAGE - 4, 400, DATA + 9, ECALL_FROM_S) == 400L * step);
+        CHECK(supervise((page + 1L) * PAGE - 4, 400, DATA + 9, ECALL_FROM_S) ==
+              400L * step);
     }
     CHECK(low[8] == 0 && low[9] == 8 && low[PAGE - 1] == 8 && high[0] == 8);
     CHECK(high[400 * 16 + 8 - PAGE] == 8 && high[400 * 16 + 9 - PAGE] == 0);
@@ -136,7 +138,8 @@ static void check_mappings(void)
     map(4, 0);
     CHECK(supervise(5 * PAGE - 4, 400, DATA + 9, STORE_PAGE_FAULT) == 2L * 256);
     CHECK(READ_CSR(vstart) == 7 && READ_CSR(mtval) == DATA + PAGE);
-    CHECK(READ_CSR(mepc) == 5 * PAGE + 12 && low[PAGE - 1] == 9 && high[0] == 8);
+    CHECK(READ_CSR(mepc) == 5 * PAGE + 12 && low[PAGE - 1] == 9 &&
+          high[0] == 8);
 
     frames[2][0] += 3 << 20;
     CHECK(supervise(5 * PAGE - 4, 100, DATA, ECALL_FROM_S) == 500);

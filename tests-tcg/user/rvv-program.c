@@ -33,7 +33,9 @@ static int probe(uint32_t word)
                                          UNMASKED };
 
     for (size_t i = 0; i < 2 * COUNT_OF(variants); i++) {
-        Csrs csrs = { .vtype = i % 2 ? E64 : (word & 0x7f) == OP_VE ? E32 | M2 : E16 };
+        Csrs csrs = { .vtype = i % 2                    ? E64
+                               : (word & 0x7f) == OP_VE ? E32 | M2
+                                                        : E16 };
         /* A scalar result goes to t1, which run_code() does not need. */
         uint32_t rd = word >> 26 == 0x10 ? 6 : 8;
 
@@ -49,7 +51,8 @@ size_t find_opcodes(void)
     for (uint32_t n = 0; n < 64 * 8 * 32; n++) {
         /* Cryptography takes the place of the vsetvl instructions. */
         uint32_t kind = n / 64 % 8;
-        uint32_t word = n % 64 << 26 | (kind == CONFIGURE ? MVV << 12 | OP_VE : kind << 12 | OP_V);
+        uint32_t word = n % 64 << 26 | (kind == CONFIGURE ? MVV << 12 | OP_VE
+                                                          : kind << 12 | OP_V);
         uint32_t vs1 = n / 64 / 8;
         int found = is_unary(word) || vs1 == 24 ? probe(word | vs1 << 15) : 0;
 
@@ -294,8 +297,9 @@ static void add_any(Random *random, Program *program, uint32_t *vtype)
     } else if (program->index_bytes && !ONE_IN(3)) {
         add_access(random, program, *vtype);
     } else {
-        add(program, random_arithmetic(random, random_below(random, opcode_count),
-                                       *vtype, limit));
+        add(program,
+            random_arithmetic(random, random_below(random, opcode_count),
+                              *vtype, limit));
     }
 }
 
@@ -316,7 +320,8 @@ static void add_scalar(Random *random, Program *program)
     }
 }
 
-void random_program(Random *random, Program *program, bool for_stock, bool is_loop)
+void random_program(Random *random, Program *program, bool for_stock,
+                    bool is_loop)
 {
     uint32_t scalar_share = 1 + random_below(random, 6);
     size_t count = 2 + random_below(random, is_loop ? 24 : 14);
@@ -327,7 +332,8 @@ void random_program(Random *random, Program *program, bool for_stock, bool is_lo
     program->for_stock = for_stock;
     program->is_loop = is_loop;
     program->has_matrix = !for_stock && ONE_IN(4);
-    program->index_bytes = ONE_IN(is_loop ? 2 : 3) ? 1 << random_below(random, 4) : 0;
+    program->index_bytes =
+        ONE_IN(is_loop ? 2 : 3) ? 1 << random_below(random, 4) : 0;
     /* The matrix instructions need LMUL=1. */
     vtype = program->first_vtype &= program->has_matrix ? ~7U : ~0U;
 

@@ -53,7 +53,8 @@ uint32_t random_scalar(Random *random);
 uint32_t random_integer(Random *random);
 uint32_t random_scalar_access(Random *random, bool store);
 
-void random_program(Random *random, Program *program, bool for_stock, bool is_loop);
+void random_program(Random *random, Program *program, bool for_stock,
+                    bool is_loop);
 
 /* One instruction: that opcode, or scalar floating point beyond the last. */
 void random_instruction(Random *random, Program *program, size_t opcode);

@@ -84,11 +84,12 @@ static void check_rewriting(void)
 
     for (int step = 1; step < 4; step++) {
         set_step(loop, step);
-        CHECK(run_for(loop, long_enough) == step * long_enough, "step %d", step);
+        CHECK(run_for(loop, long_enough) == step * long_enough, "step %d",
+              step);
     }
     /* The first turn rewrites the step, as QEMU lets it without a fence. */
-    CHECK(loop(&(long){ 1000 }, &(uint32_t *){ step_of(loop) }, adding(7), &turns) ==
-              3 + 999 * 7,
+    CHECK(loop(&(long){ 1000 }, &(uint32_t *){ step_of(loop) }, adding(7),
+               &turns) == 3 + 999 * 7,
           "by itself");
 }
 
@@ -107,7 +108,8 @@ static void *work(void *argument)
     if (sigsetjmp(back, 1)) {
         return job;
     }
-    job->result = job->loop(&job->stop, &(uint32_t *){ &nowhere }, 0, &job->turns);
+    job->result =
+        job->loop(&job->stop, &(uint32_t *){ &nowhere }, 0, &job->turns);
     return NULL;
 }
 
@@ -143,7 +145,8 @@ static void check_other_threads(void)
     }
     job.stop = 0;
     pthread_join(thread, NULL);
-    CHECK(job.result >= job.turns - old, "%ld of %ld", job.result, job.turns - old);
+    CHECK(job.result >= job.turns - old, "%ld of %ld", job.result,
+          job.turns - old);
 
     signal(SIGSEGV, on_fault);
     thread = start(&job, job.loop);
@@ -154,7 +157,8 @@ static void check_other_threads(void)
 
 static void *share(void *loop)
 {
-    CHECK(run_for(loop, long_enough / 4) == 5 * (long_enough / 4), "in a thread");
+    CHECK(run_for(loop, long_enough / 4) == 5 * (long_enough / 4),
+          "in a thread");
     return NULL;
 }
 
@@ -176,7 +180,8 @@ static volatile bool is_done;
 static void *keep_compiling(void *unused)
 {
     for (int step = 0; !is_done; step = (step + 1) % 100) {
-        CHECK(run_for(new_loop(step), long_enough) == step * long_enough, "beside forks");
+        CHECK(run_for(new_loop(step), long_enough) == step * long_enough,
+              "beside forks");
     }
     return NULL;
 }
@@ -192,7 +197,8 @@ static void check_forks(void)
     for (int i = 0; i < 12; i++) {
         if (fork() == 0) {
             _exit(run_for(old, 1000) != 2000 ||
-                  run_for(new_loop(3), long_enough / 4) != 3 * (long_enough / 4));
+                  run_for(new_loop(3), long_enough / 4) !=
+                      3 * (long_enough / 4));
         }
         CHECK(wait(&status) > 0 && status == 0, "status %#x", status);
     }

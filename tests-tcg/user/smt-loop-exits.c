@@ -59,14 +59,16 @@ static void check_faults(long pages)
     if (!sigsetjmp(back, 1)) {
         fill(words, 0);
     }
-    CHECK(seen[REG_PC] == (uintptr_t)fill_store && fault_address == words + count &&
+    CHECK(seen[REG_PC] == (uintptr_t)fill_store &&
+              fault_address == words + count &&
               seen[A0] == (uintptr_t)fault_address && seen[A1] == 3 * count + 3,
           "after %ld pages", pages);
     if (!sigsetjmp(back, 1)) {
         sum(words, 0);
     }
-    CHECK(seen[REG_PC] == (uintptr_t)sum_load && fault_address == words + count &&
-              seen[A1] == 3 * count + 3 && seen[A2] == 3 * count * (count + 1) / 2,
+    CHECK(seen[REG_PC] == (uintptr_t)sum_load &&
+              fault_address == words + count && seen[A1] == 3 * count + 3 &&
+              seen[A2] == 3 * count * (count + 1) / 2,
           "after %ld pages", pages);
     munmap(words, (pages + 1) * PAGE);
 }
@@ -76,11 +78,13 @@ static void check_signals(void)
 {
     for (volatile int i = 0; i < 40; i++) {
         if (!sigsetjmp(back, 1)) {
-            setitimer(ITIMER_REAL, &(struct itimerval){ .it_value.tv_usec = 3000 }, NULL);
+            setitimer(ITIMER_REAL,
+                      &(struct itimerval){ .it_value.tv_usec = 3000 }, NULL);
             spin(NULL, 0);
         }
         /* It may even have come before the call. */
-        CHECK(seen[REG_PC] - (uintptr_t)spin >= 32 || seen[A1] / 3 - seen[A0] / 8 <= 1,
+        CHECK(seen[REG_PC] - (uintptr_t)spin >= 32 ||
+                  seen[A1] / 3 - seen[A0] / 8 <= 1,
               "%lu and %lu", seen[A0], seen[A1]);
     }
 }
@@ -150,9 +154,10 @@ static void check_flags(void (*divide)(void), unsigned before)
         divide();
         flags = READ_CSR(fflags);
         memcpy(&quotient, &out[LATE], 4);
-        CHECK(flags == (before | cases[i].flags) &&
-                  (divide == divide_for_nothing || quotient == cases[i].quotient),
-              "case %zu gave %#x and flags %#x", i, quotient, flags);
+        CHECK(
+            flags == (before | cases[i].flags) &&
+                (divide == divide_for_nothing || quotient == cases[i].quotient),
+            "case %zu gave %#x and flags %#x", i, quotient, flags);
     }
 }
 

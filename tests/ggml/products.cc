@@ -172,7 +172,8 @@ void Check(Product& product, Product& reference, const std::string& rows) {
 // At least two runs, since the first pays for translation and page faults.
 double BestSeconds(Product& product) {
   using Clock = std::chrono::steady_clock;
-  const auto end = Clock::now() + std::chrono::milliseconds(Setting("MILLISECONDS", 1000));
+  const auto end =
+      Clock::now() + std::chrono::milliseconds(Setting("MILLISECONDS", 1000));
   auto best = Clock::duration::max();
   for (int runs = 0; runs < 2 || Clock::now() < end; ++runs) {
     const auto start = Clock::now();

@@ -58,12 +58,13 @@ bool CopyAgrees(const RvvTransferForm& form, size_t group, size_t count) {
   return Agree(
              form.vlenb,
              [&](uint8_t* vd) {
-               rvv_copy_kernel(&form)(vd, edge - bytes, count * size, group,
-                                      &retry_addr);
+               rvv_copy_kernel (&form)(vd, edge - bytes, count * size, group,
+                                       &retry_addr);
              },
              [&](uint8_t* vd, uint8_t* end) {
                for (size_t i = 0; i < count * form.fields; ++i) {
-                 Move(form.store, vd + i % form.fields * group + i / form.fields * size,
+                 Move(form.store,
+                      vd + i % form.fields * group + i / form.fields * size,
                       end - bytes + i * size, size);
                }
              }) &&
@@ -78,6 +79,9 @@ long AgreeingCopies(unsigned vlenb, bool store) {
                                   .fields = 1 + n / 4,
                                   .store = store};
     const size_t group = vlenb * std::bit_floor(8 / form.fields);
+    if (form.fields > 4 && rvv_copy_kernel(&form) == nullptr) {
+      continue;
+    }
     for (size_t vl = 0; vl <= group / form.element_bytes; ++vl, ++cases) {
       if (!CopyAgrees(form, group, vl)) {
         printf("copy %u differs at VLEN=%u, vl %zu\n", n, vlenb * 8, vl);

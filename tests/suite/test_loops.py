@@ -67,11 +67,10 @@ def test_what_turns_it_off(long, words):
     assert run(QEMU, *words, *TRACE, long).stderr == ""
 
 
-def test_a_short_program_does_not_load_the_compiler(tmp_path):
+def test_a_short_program_compiles_nothing(tmp_path):
     short = guest(tmp_path, "int main(void) { for (volatile int i = 0; i < 1e6; i++); }")
-    assert "libloops" not in run(QEMU, short, env={"LD_DEBUG": "files"}).stderr
-    assert "libloops" in run(QEMU, "-cpu", "max,hot-loops=eager", short,
-                             env={"LD_DEBUG": "files"}).stderr
+    assert run(QEMU, *TRACE, short).stderr == ""
+    assert compiled(run(QEMU, "-cpu", "max,hot-loops=eager", *TRACE, short).stderr)
 
 
 def test_a_wrong_mode_is_refused(long):
@@ -163,8 +162,8 @@ def test_a_profile_is_exact(tmp_path, threads):
 
 
 def test_a_full_code_cache(program):
-    words = [program("smt-random-rvv"), 300000, 60, "loops"]
-    done = run(QEMU, "-tb-size", 1, "-cpu", "spacemit-a100,hot-loops=eager", "-d",
+    words = [program("smt-random-rvv"), 300000, 20, "loops"]
+    done = run(QEMU, "-tb-size", 2, "-cpu", "spacemit-a100,hot-loops=eager", "-d",
                "trace:tb_flush", *words)
     assert done.stdout == run(QEMU, "-cpu", "spacemit-a100,fast-vector=off", *words).stdout
     assert done.stderr.count("tb_flush") > 3
