@@ -322,7 +322,91 @@ LOOP(look_up)
     }
 }
 
-/* MORE */
+LOOP(complex_multiply)
+{
+    for (long i = 0; i < n / 2; i++) {
+        const float *x = &a.floats[2 * i];
+        const float *y = &b.floats[2 * i];
+
+        out.floats[2 * i] = x[0] * y[0] - x[1] * y[1];
+        out.floats[2 * i + 1] = x[0] * y[1] + x[1] * y[0];
+    }
+}
+
+LOOP(gravity)
+{
+    for (int i = 0; i < side; i++) {
+        for (int j = 0; j < width; j++) {
+            double x = a.doubles[j] - a.doubles[width + i];
+            double y = b.doubles[j] - b.doubles[width + i];
+            double square = x * x + y * y + 0.01;
+
+            out.doubles[i * width + j] = x / (square * sqrt(square));
+        }
+    }
+}
+
+LOOP(life)
+{
+    for (int y = 1; y < HEIGHT - 1; y++) {
+        for (int x = 1; x < width - 1; x++) {
+            const uint8_t *at = &a.bytes[y * width + x];
+            uint8_t near = 0;
+
+            for (int i = 0; i < 9; i++) {
+                near += at[(i / 3 - 1) * width + i % 3 - 1] & 1;
+            }
+            out.bytes[y * width + x] = (near == 3) | ((near == 4) & at[0]);
+        }
+    }
+}
+
+LOOP(edit_distance)
+{
+    for (int j = 0; j <= width; j++) {
+        out.ints[j] = j;
+    }
+    for (int i = 0; i < side; i++) {
+        int diagonal = out.ints[0]++;
+
+        for (int j = 1; j <= width; j++) {
+            int above = out.ints[j];
+            int least = above < out.ints[j - 1] ? above : out.ints[j - 1];
+
+            diagonal += a.bytes[i] != a.bytes[N + j];
+            out.ints[j] = diagonal < least + 1 ? diagonal : least + 1;
+            diagonal = above;
+        }
+    }
+}
+
+LOOP(mix_audio)
+{
+    for (int i = 0; i < n; i++) {
+        out.shorts[i] = (int16_t)clamp(5 * a.shorts[i] + (b.shorts[i] * 3 >> 1),
+                                       INT16_MIN, INT16_MAX);
+    }
+}
+
+LOOP(unpack_nibbles)
+{
+    for (long i = 0; i < n / 2; i++) {
+        out.floats[2 * i] = (float)((b.bytes[i] & 15) - 8) * a.floats[0];
+        out.floats[2 * i + 1] = (float)((b.bytes[i] >> 4) - 8) * a.floats[0];
+    }
+}
+
+LOOP(peak)
+{
+    int32_t most = 0;
+
+    for (int i = 0; i < n; i++) {
+        int32_t size = abs(a.ints[i] >> 1);
+
+        most = size > most ? size : most;
+    }
+    out.ints[0] = most;
+}
 
 static double now(void)
 {
@@ -408,5 +492,12 @@ int main(int argc, char **argv)
     MEASURE(table_checksum);
     MEASURE(histogram);
     MEASURE(look_up);
+    MEASURE(complex_multiply);
+    MEASURE(gravity);
+    MEASURE(life);
+    MEASURE(edit_distance);
+    MEASURE(mix_audio);
+    MEASURE(unpack_nibbles);
+    MEASURE(peak);
     return 0;
 }

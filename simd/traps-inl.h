@@ -31,23 +31,29 @@ HWY_INLINE V Unforeseen(V v) {
 }
 
 // A minimum finds even a quiet NaN invalid, and the host's has the wrong bits.
-// This also has `v` computed before the next checkpoint, needed or not.
+// This also has both computed before the next checkpoint, needed or not.
 template <class V>
-HWY_INLINE void TrapIfNan(V v) {
+HWY_INLINE void TrapIfNan(V a, V b) {
   constexpr bool kSingle = sizeof(hn::TFromV<V>) == 4;
   if constexpr (kLanes<hn::DFromV<V>> == 1) {
+    const auto x = hn::GetLane(a);
+    const auto y = hn::GetLane(b);
     hn::TFromV<V> least;
     if constexpr (kSingle) {
-      __asm__ volatile("vminss %1, %1, %0" : "=v"(least) : "v"(hn::GetLane(v)));
+      __asm__ volatile("vminss %1, %2, %0" : "=v"(least) : "v"(x), "v"(y));
     } else {
-      __asm__ volatile("vminsd %1, %1, %0" : "=v"(least) : "v"(hn::GetLane(v)));
+      __asm__ volatile("vminsd %1, %2, %0" : "=v"(least) : "v"(x), "v"(y));
     }
   } else {
-    V least;
+    decltype(a.raw) least;
     if constexpr (kSingle) {
-      __asm__ volatile("vminps %1, %1, %0" : "=v"(least.raw) : "v"(v.raw));
+      __asm__ volatile("vminps %1, %2, %0"
+                       : "=v"(least)
+                       : "v"(a.raw), "v"(b.raw));
     } else {
-      __asm__ volatile("vminpd %1, %1, %0" : "=v"(least.raw) : "v"(v.raw));
+      __asm__ volatile("vminpd %1, %2, %0"
+                       : "=v"(least)
+                       : "v"(a.raw), "v"(b.raw));
     }
   }
 }
@@ -55,7 +61,7 @@ HWY_INLINE void TrapIfNan(V v) {
 template <class V>
 V Unforeseen(V v);
 template <class V>
-void TrapIfNan(V v);
+void TrapIfNan(V a, V b);
 #endif
 
 }  // namespace simd::HWY_NAMESPACE

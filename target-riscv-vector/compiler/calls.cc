@@ -284,6 +284,9 @@ Value* Calls::EmitCalled(const LoopCall& call, ArrayRef<CallArgument> in) {
           builder.getInt64(reinterpret_cast<uintptr_t>(call.function)),
           builder.getPtrTy()),
       values);
+  if (call.callee == LOOP_COPY || call.callee == LOOP_ACCESS_MEMORY) {
+    frame_.calls_that_fault.insert(result);
+  }
   each_vector(call.writes, [&](int64_t at) {
     frame_.Write(builder.CreateLoad(vector, InCopy(at)), at);
   });

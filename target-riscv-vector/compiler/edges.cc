@@ -2,8 +2,6 @@
 
 #include "target-riscv-vector/compiler/edges.h"
 
-#include "llvm/IR/MDBuilder.h"
-
 namespace loops {
 namespace {
 
@@ -88,8 +86,7 @@ void Edges::Leave() { frame_.builder.CreateRet(frame_.builder.getInt8(1)); }
 
 void Edges::GoBack(const BackEdge& edge, int64_t place) {
   Builder& builder = frame_.builder;
-  MDNode* unlikely =
-      MDBuilder(builder.getContext()).createUnlikelyBranchWeights();
+  MDNode* unlikely = frame_.Rarely();
   const auto must_leave = [&] {
     return builder.CreateIsNeg(builder.CreateLoad(
         builder.getInt32Ty(), frame_.InEnv(frame_.region.layout.exit_request),

@@ -10,16 +10,34 @@ namespace loops {
 
 using namespace llvm;
 
+namespace {
+
+GlobalVariable* NewSpace(Function& function) {
+  return new GlobalVariable(*function.getParent(),
+                            Type::getInt8Ty(function.getContext()), false,
+                            GlobalValue::ExternalLinkage, nullptr, "space");
+}
+
+Function* NewMark(Function& function, ArrayRef<Type*> parameters) {
+  return Function::Create(
+      FunctionType::get(Type::getVoidTy(function.getContext()), parameters,
+                        false),
+      GlobalValue::ExternalLinkage, "mark", function.getParent());
+}
+
+}  // namespace
+
 Frame::Frame(const LoopRegion& region, Function& function)
     : region(region),
       function(function),
       builder(function.getContext()),
-      state(new GlobalVariable(*function.getParent(), builder.getInt8Ty(),
-                               false, GlobalValue::ExternalLinkage, nullptr,
-                               "state")),
-      checkpoint(Function::Create(
-          FunctionType::get(builder.getVoidTy(), builder.getInt32Ty(), false),
-          GlobalValue::ExternalLinkage, "checkpoint", function.getParent())),
+      state(NewSpace(function)),
+      checkpoint(NewMark(function, builder.getInt32Ty())),
+      holds_checkpoints(region.stores_often &&
+                        (!region.may_fault ||
+                         function.getParent()->getTargetTriple().isX86())),
+      held(NewSpace(function)),
+      flush(NewMark(function, {})),
       entry(NewBlock()),
       abandon(NewBlock()) {
   builder.SetInsertPoint(abandon);
@@ -51,15 +69,19 @@ BasicBlock* Frame::NewBlock() {
   return BasicBlock::Create(function.getContext(), "", &function);
 }
 
+MDNode* Frame::Rarely(bool first) const {
+  MDBuilder weights(function.getContext());
+  return first ? weights.createUnlikelyBranchWeights()
+               : weights.createLikelyBranchWeights();
+}
+
 void Frame::Checkpoint(int64_t place) {
   builder.CreateCall(checkpoint, builder.getInt32(place));
 }
 
 void Frame::AbandonIf(Value* condition) {
   BasicBlock* next = NewBlock();
-  builder.CreateCondBr(
-      condition, abandon, next,
-      MDBuilder(function.getContext()).createUnlikelyBranchWeights());
+  builder.CreateCondBr(condition, abandon, next, Rarely());
   builder.SetInsertPoint(next);
 }
 

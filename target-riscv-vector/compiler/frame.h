@@ -9,6 +9,7 @@
 
 #include <vector>
 
+#include "llvm/ADT/SmallPtrSet.h"
 #include "target-riscv-vector/compiler/bytes.h"
 #include "target-riscv-vector/compiler/region.h"
 
@@ -34,6 +35,8 @@ struct Frame {
 
   llvm::AllocaInst* NewVariable(llvm::Type* type);
   llvm::BasicBlock* NewBlock();
+  // Weights for a branch whose first way is rare, or else its second.
+  llvm::MDNode* Rarely(bool first = true) const;
   void Checkpoint(int64_t place);
   void AbandonIf(llvm::Value* condition);
 
@@ -42,6 +45,12 @@ struct Frame {
   Builder builder;
   llvm::GlobalVariable* state;
   llvm::Function* checkpoint;
+  // If checkpoints are held in registers, they write to `held` as the loop does
+  // to `state`, and a call of `flush` stores that.
+  bool holds_checkpoints;
+  llvm::GlobalVariable* held;
+  llvm::Function* flush;
+  llvm::SmallPtrSet<const llvm::Value*, 4> calls_that_fault;
   llvm::BasicBlock* entry;
   llvm::BasicBlock* abandon;
   std::vector<Counter> counters;
@@ -53,6 +62,9 @@ bool IsTrapTest(const llvm::Instruction& instruction);
 
 // Builds the function from the region's blocks.
 void Lower(Frame& frame);
+
+// Gives each access to guest memory a way to `abandon`, or else flushes first.
+void GuardAccesses(Frame& frame);
 
 // Keeps the state in values, which each checkpoint stores if they have changed.
 void Promote(Frame& frame);

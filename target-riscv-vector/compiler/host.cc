@@ -176,6 +176,10 @@ void Dump(const Function& function) {
        [&](raw_ostream& file) { function.getParent()->print(file, nullptr); });
 }
 
+std::string FaultsOf(const Function& loop) {
+  return (loop.getName() + ".faults").str();
+}
+
 Error Load(Function& loop, CompiledLoop& result) {
   Dump(loop);
   auto object = orc::SimpleCompiler(*machine)(*loop.getParent());
@@ -190,6 +194,13 @@ Error Load(Function& loop, CompiledLoop& result) {
   auto address = linker->lookup(loop.getName());
   if (!address) {
     return address.takeError();
+  }
+  if (!loop.getParent()->getModuleInlineAsm().empty()) {
+    auto faults = linker->lookup(FaultsOf(loop));
+    if (!faults) {
+      return faults.takeError();
+    }
+    result.faults = faults->toPtr<const LoopFault*>();
   }
   result.code = address->toPtr<LoopCode*>();
   result.memory = new orc::ResourceTrackerSP(memory);

@@ -29,7 +29,10 @@ void Optimise(llvm::Function& loop);
 // Writes it to the folder IME_DUMP_LOOPS, if that is set.
 void Dump(const llvm::Function& function);
 
-// Sets the result's code and memory.
+// The name of a loop's table of faults, if it has one.
+std::string FaultsOf(const llvm::Function& loop);
+
+// Sets the result's code, faults and memory.
 llvm::Error Load(llvm::Function& loop, CompiledLoop& result);
 void Unload(void* memory);
 

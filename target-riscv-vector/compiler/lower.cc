@@ -37,6 +37,9 @@ class Lowering {
     }
     WeighBranches();
     calls_.Finish();
+    if (frame_.holds_checkpoints && frame_.region.may_fault) {
+      GuardAccesses(frame_);
+    }
     // Promote() may still need it.
     BasicBlock* start = frame_.entry->getSingleSuccessor();
     frame_.entry->getTerminator()->eraseFromParent();
@@ -92,10 +95,22 @@ class Lowering {
                 builder_.getInt64Ty());
   }
 
-  void WriteBoxed(Value* value, int64_t offset) {
+  void WriteHalves(Value* value, int64_t offset, uint32_t upper = UINT32_MAX) {
     frame_.Write(Join(builder_, {{value, 0, 4}}, builder_.getFloatTy()),
                  offset);
-    frame_.Write(builder_.getInt32(UINT32_MAX), offset + 4);
+    frame_.Write(builder_.getInt32(upper), offset + 4);
+  }
+
+  void WriteFloat(Value* value, int64_t offset) {
+    const KnownBits upper =
+        computeKnownBits(value, frame_.function.getDataLayout())
+            .extractBits(32, 32);
+    if (upper.isConstant() && !(isa<Constant>(value) && !upper.isAllOnes())) {
+      WriteHalves(value, offset, upper.getConstant().getZExtValue());
+    } else {
+      frame_.Write(builder_.CreateBitCast(value, builder_.getDoubleTy()),
+                   offset);
+    }
   }
 
   Value* Get(const LoopOperand& operand) {
@@ -117,10 +132,8 @@ class Lowering {
     if (operand.kind == LOOP_TEMP) {
       known_[{operand.value, operand.bits}] = value;
       builder_.CreateStore(value, Variable(operand));
-    } else if (IsFloatRegister(operand) &&
-               computeKnownBits(value, frame_.function.getDataLayout())
-                       .countMinLeadingOnes() >= 32) {
-      WriteBoxed(value, operand.value);
+    } else if (IsFloatRegister(operand)) {
+      WriteFloat(value, operand.value);
     } else if (operand.kind == LOOP_FIELD) {
       frame_.Write(value, operand.value);
     }
@@ -177,14 +190,18 @@ class Lowering {
         of_guest ? builder_.CreateIntToPtr(Get(base), builder_.getPtrTy())
                  : OwnAddress(base, offset);
     Type* type = builder_.getIntNTy(8 * bytes);
+    // LLVM never changes a volatile access's type, so it must be the one to
+    // use.
+    const bool is_float = of_guest && op.args[5].value != 0 && bytes >= 4;
+    if (is_float) {
+      type = bytes == 4 ? builder_.getFloatTy() : builder_.getDoubleTy();
+    }
     if (op.opcode == LOOP_STORE || op.opcode == LOOP_GUEST_STORE) {
-      builder_.CreateAlignedStore(builder_.CreateTrunc(Get(value), type),
+      builder_.CreateAlignedStore(is_float
+                                      ? frame_.Read(type, value.value)
+                                      : builder_.CreateTrunc(Get(value), type),
                                   address, Align(), of_guest);
       return;
-    }
-    // LLVM never changes a volatile load's type, so it must be the one to use.
-    if (of_guest && op.args[5].value != 0 && bytes >= 4) {
-      type = bytes == 4 ? builder_.getFloatTy() : builder_.getDoubleTy();
     }
     Value* loaded = builder_.CreateBitCast(
         builder_.CreateAlignedLoad(type, address, Align(), of_guest),
@@ -232,10 +249,7 @@ class Lowering {
                     call.host.kind == LOOP_TEMP ? Get(call.host) : nullptr);
     if (is_scalar && IsFloatRegister(result) &&
         call.form.insn.width_bytes < 8) {
-      WriteBoxed(value, result.value);
-    } else if (is_scalar && IsFloatRegister(result)) {
-      frame_.Write(builder_.CreateBitCast(value, builder_.getDoubleTy()),
-                   result.value);
+      WriteHalves(value, result.value);
     } else {
       Set(result, builder_.CreateTrunc(value, builder_.getIntNTy(result.bits)));
     }

@@ -73,6 +73,7 @@ loop_compiler = shared_module(
   'calls.cc',
   'compiler.cc',
   'edges.cc',
+  'faults.cc',
   'frame.cc',
   'host.cc',
   'lower.cc',

@@ -9,10 +9,12 @@
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 #include "target-riscv-vector/compiler/frame.h"
 
 namespace loops {
@@ -26,8 +28,13 @@ using Pieces = SmallVector<Piece, 2>;
 
 class Promoter {
  public:
-  explicit Promoter(Frame& frame)
+  // Each call of `mark` stores what has changed in `space`: to `outer` if there
+  // is one, and else to memory.
+  Promoter(Frame& frame, Value* space, Function* mark, Value* outer)
       : frame_(frame),
+        space_(space),
+        mark_(mark),
+        outer_(outer),
         builder_(frame.builder),
         size_(frame.region.layout.size +
               8 * static_cast<int64_t>(frame.counters.size())),
@@ -84,8 +91,8 @@ class Promoter {
     const Value* pointer = getLoadStorePointerOperand(&access);
     APInt offset(64, 0);
     if (pointer == nullptr ||
-        pointer->stripAndAccumulateConstantOffsets(
-            access.getDataLayout(), offset, true) != frame_.state) {
+        pointer->stripAndAccumulateConstantOffsets(access.getDataLayout(),
+                                                   offset, true) != space_) {
       return {};
     }
     return Range(offset.getSExtValue(), SizeOf(getLoadStoreType(&access)));
@@ -93,7 +100,7 @@ class Promoter {
 
   bool IsCheckpoint(const Instruction& instruction) const {
     const auto* call = dyn_cast<CallInst>(&instruction);
-    return call != nullptr && call->getCalledOperand() == frame_.checkpoint;
+    return call != nullptr && call->getCalledOperand() == mark_;
   }
 
   void FindWrites() {
@@ -272,6 +279,15 @@ class Promoter {
     written[offset] = {value, 0, size};
   }
 
+  Value* Store(Value* value, int64_t offset) {
+    return outer_ != nullptr
+               ? builder_.CreateStore(
+                     value,
+                     builder_.CreatePtrAdd(outer_, builder_.getInt64(offset)))
+               : builder_.CreateAlignedStore(value, Home(builder_, offset),
+                                             Align(), true);
+  }
+
   // Nothing in here can fail, so memory goes from one checkpoint to the next.
   void Commit(CallInst& checkpoint, const BitVector& dirty) {
     SmallVector<std::pair<Range, Type*>> changed;
@@ -285,18 +301,17 @@ class Promoter {
              Range(-b.first.second, b.first.first);
     });
     builder_.SetInsertPoint(&checkpoint);
-    checkpoints_.emplace_back(
-        builder_.CreateStore(checkpoint.getArgOperand(0),
-                             frame_.InEnv(frame_.region.layout.place), true),
-        dirty[kUntested]);
+    if (mark_ == frame_.checkpoint) {
+      checkpoints_.emplace_back(
+          Store(checkpoint.getArgOperand(0), frame_.region.layout.place),
+          dirty[kUntested]);
+    }
     BitVector stored(size_);
     for (const auto& [range, type] : changed) {
       const auto [offset, size] = range;
       if (stored.find_first_unset_in(offset, offset + size) >= 0) {
         stored.set(offset, offset + size);
-        Value* value = Read(checkpoint, offset, type);
-        builder_.CreateAlignedStore(value, Home(builder_, offset), Align(),
-                                    true);
+        Store(Read(checkpoint, offset, type), offset);
       }
     }
   }
@@ -333,6 +348,9 @@ class Promoter {
   }
 
   Frame& frame_;
+  Value* space_;
+  Function* mark_;
+  Value* outer_;
   Builder& builder_;
   int64_t size_;
   ReversePostOrderTraversal<Function*> order_;
@@ -343,8 +361,48 @@ class Promoter {
   SmallVector<std::pair<Value*, bool>> checkpoints_;
 };
 
+// Gives each checkpoint its own way out. A shared one would want each value in
+// one register, and the copies would be made on every turn.
+void SplitAbandon(Frame& frame) {
+  const auto is_held = [&](const Instruction& each) {
+    return isa<StoreInst>(each) &&
+           getUnderlyingObject(each.getOperand(1)) == frame.held;
+  };
+  DenseMap<BasicBlock*, BasicBlock*> checkpoints;
+  DenseMap<BasicBlock*, BasicBlock*> ways_out;
+  for (BasicBlock* block : ReversePostOrderTraversal(&frame.function)) {
+    BasicBlock* from = block->getUniquePredecessor();
+    BasicBlock* last = from == nullptr || any_of(*block, is_held)
+                           ? block
+                           : checkpoints.at(from);
+    checkpoints[block] = last;
+    if (is_contained(successors(block), frame.abandon)) {
+      BasicBlock*& way_out = ways_out[last];
+      if (way_out == nullptr) {
+        ValueToValueMapTy none;
+        way_out = CloneBasicBlock(frame.abandon, none, "", &frame.function);
+      }
+      block->getTerminator()->replaceSuccessorWith(frame.abandon, way_out);
+    }
+  }
+  frame.abandon->eraseFromParent();
+}
+
 }  // namespace
 
-void Promote(Frame& frame) { Promoter(frame).Run(); }
+void Promote(Frame& frame) {
+  Promoter(frame, frame.state, frame.checkpoint,
+           frame.holds_checkpoints ? frame.held : nullptr)
+      .Run();
+  if (frame.holds_checkpoints) {
+    SplitAbandon(frame);
+    for (BasicBlock& block : frame.function) {
+      if (isa<ReturnInst>(block.getTerminator())) {
+        Builder(block.getTerminator()).CreateCall(frame.flush);
+      }
+    }
+    Promoter(frame, frame.held, frame.flush, nullptr).Run();
+  }
+}
 
 }  // namespace loops

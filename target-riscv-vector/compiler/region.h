@@ -6,7 +6,8 @@
  * Compiled code works in transactions. The CPU state in memory is always that
  * of the last checkpoint, whose place is stored beside it, and one comes before
  * each store to guest memory. So whatever is rare, a fault included, just
- * abandons the loop, and translated code goes on from that place.
+ * abandons the loop, and translated code goes on from that place. A small loop
+ * holds its checkpoints in registers, and stores the last when it ends.
  */
 
 #ifndef RVV_COMPILER_REGION_H
@@ -147,14 +148,28 @@ typedef struct LoopRegion {
   unsigned vlenb;
   /* Whether floating point may rely on the host's traps. */
   bool may_trap;
+  /* It stores so often that its checkpoints are best held in registers. */
+  bool stores_often;
+  /* In user mode, the host's faults are the guest's. */
+  bool may_fault;
 } LoopRegion;
 
 /* Returns false if it was abandoned, and true if it left at a checkpoint. */
 typedef bool LoopCode(void* env);
 
+/* After a fault at `access`, it must go on at `next`. Each is from its own
+ * address. */
+typedef struct LoopFault {
+  int32_t access;
+  int32_t next;
+} LoopFault;
+
 typedef struct CompiledLoop {
   LoopCode* code; /* NULL if there is an error. */
   bool relies_on_traps;
+  /* NULL, or a list that ends with an `access` of 0. After any other fault, the
+   * last checkpoint is in memory. */
+  const LoopFault* faults;
   /* Of the kernels, those that it calls. */
   unsigned calls;
   void* memory;

@@ -11,6 +11,12 @@
 #include "fpu/softfloat-helpers.h"
 #include "vector/kernels/memory.h"
 
+#ifdef CONFIG_USER_ONLY
+enum { IS_USER_MODE = true };
+#else
+enum { IS_USER_MODE = false };
+#endif
+
 /* The offset of a field that is loaded or stored as one byte. */
 #define BYTE_OFFSET(field)                                                     \
     (offsetof(CPURISCVState, field) +                                          \

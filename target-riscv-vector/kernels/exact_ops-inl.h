@@ -29,6 +29,10 @@ struct Extreme : FloatOp {
   static HWY_INLINE V Apply(V a, V b, uint64_t /*flags*/, Chunk& chunk,
                             const F& may_pass_nans) {
     const hn::DFromV<V> df;
+    if constexpr (kInLoop && kHostTraps) {
+      TrapIfNan(a, b);
+      return OfNumbers(a, b);
+    }
     if (HWY_LIKELY(AllActive(df, hn::Not(hn::IsEitherNaN(a, b)), chunk))) {
       return OfNumbers(a, b);
     }
@@ -44,9 +48,11 @@ struct Extreme : FloatOp {
 template <bool kQuiet, class Op, class V, class F>
 HWY_INLINE auto Compared(V a, V b, uint64_t flags, Chunk& chunk,
                          const F& may_pass_nans) {
-  if (HWY_UNLIKELY(
-          (flags & RVV_INVALID) == 0 &&
-          !AllActive(hn::DFromV<V>(), hn::Not(hn::IsEitherNaN(a, b)), chunk))) {
+  if (kInLoop && kHostTraps && (flags & RVV_INVALID) == 0) {
+    TrapIfNan(a, b);
+  } else if (HWY_UNLIKELY((flags & RVV_INVALID) == 0 &&
+                          !AllActive(hn::DFromV<V>(),
+                                     hn::Not(hn::IsEitherNaN(a, b)), chunk))) {
     chunk.refused |= !kQuiet || !may_pass_nans();
   }
   return Op()(a, b, chunk);

@@ -315,7 +315,7 @@ HWY_INLINE V Speculate(DF df, V a, V b, V c, uint64_t flags, Chunk& chunk) {
   }
   const V result = Op::template Apply<Format>(Unforeseen(a), b, c, chunk);
   if constexpr (!Op::kRoundsOnLoad) {
-    TrapIfNan(result);
+    TrapIfNan(result, result);
   }
   if constexpr (sizeof(typename Format::Bits) < sizeof(hn::TFromD<DF>)) {
     const V size = hn::Abs(result);

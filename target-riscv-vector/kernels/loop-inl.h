@@ -30,11 +30,22 @@
 #define RVV_CLASS(Name)                                               \
   namespace rvv::HWY_NAMESPACE {                                      \
   static RvvCall ChooseForHost(const RvvForm& form) {                 \
-    return WithWidth<RvvCall>(                                        \
+    RVV_LEAVE_NARROWEST(form)                                         \
+    return WithWidth<RvvCall, kNarrowestOfClass>(                     \
         form.vlenb, [&](auto width) { return Choose<width>(form); }); \
   }                                                                   \
   }                                                                   \
   RVV_EXPORT_ONCE(Name)
+
+#undef RVV_LEAVE_NARROWEST
+#if HWY_TARGET < HWY_AVX2 && !defined(SIMD_IN_LOOP)
+#define RVV_LEAVE_NARROWEST(form)       \
+  if ((form).vlenb == 16) {             \
+    return N_AVX2::ChooseForHost(form); \
+  }
+#else
+#define RVV_LEAVE_NARROWEST(form)
+#endif
 
 #undef RVV_EXPORT_ONCE
 #if HWY_ONCE
@@ -59,14 +70,19 @@ using simd::WithConstant;
 // A host that cannot fuse a multiply and an add keeps QEMU's helpers.
 constexpr size_t kHostBytes = HWY_NATIVE_FMA ? HWY_MAX_BYTES : 0;
 
+// Kernels of 16 bytes would add a fifth to the build. AVX-512 uses those of
+// AVX2, and the compiler of hot loops narrows wider ones.
+constexpr size_t kNarrowestOfClass =
+    kHostBytes >= (kInLoop ? 32 : 64) ? 32 : 16;
+
 // Returns choose(width), or a default value if this target has no kernels.
-template <class Result, class F>
+template <class Result, size_t kNarrowest = 16, class F>
 Result WithWidth(unsigned vlenb, const F& choose) {
   if constexpr (kHostBytes == 0) {
     return {};
   } else {
-    return WithConstant<16, HWY_MIN(kHostBytes, 32), kHostBytes>(
-        vlenb, [&](auto width) {
+    return WithConstant<kNarrowest, HWY_MIN(kHostBytes, 32), kHostBytes>(
+        HWY_MAX(vlenb, kNarrowest), [&](auto width) {
           return choose(std::integral_constant<size_t, width>());
         });
   }

@@ -17,7 +17,7 @@
 
 /* Compiling takes at most one part in so many of the process's CPU time. */
 enum { SHARE = 6 };
-enum { LOADING_US = 25000 };
+enum { LOADING_US = 10000 };
 
 static struct {
     LoopCompile *compile;

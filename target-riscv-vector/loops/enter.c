@@ -150,6 +150,23 @@ bool hot_loops_is_running_stale(CPURISCVState *env)
 }
 
 #ifdef CONFIG_USER_ONLY
+/* Returns false unless the loop has its own way out of this fault. */
+static bool redirect(const HotLoop *loop, ucontext_t *context)
+{
+#ifdef __x86_64__
+    greg_t *pc = &context->uc_mcontext.gregs[REG_RIP];
+
+    for (const LoopFault *fault = loop->compiled.faults; fault && fault->access;
+         fault++) {
+        if (*pc == (intptr_t)&fault->access + fault->access) {
+            *pc = (intptr_t)&fault->next + fault->next;
+            return true;
+        }
+    }
+#endif
+    return false;
+}
+
 bool hot_loops_host_signal(CPUState *cpu, int number, ucontext_t *context)
 {
     CPURISCVState *env = cpu_env(cpu);
@@ -161,6 +178,9 @@ bool hot_loops_host_signal(CPUState *cpu, int number, ucontext_t *context)
         return false;
     }
     /* Translated code will meet the same fault, and knows what it means. */
+    if (redirect(env->loops.running, context)) {
+        return true;
+    }
     env->retry_addr = 0;
     resume(env, true);
     sigprocmask(SIG_SETMASK, &context->uc_sigmask, NULL);

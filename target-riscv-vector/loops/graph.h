@@ -19,6 +19,7 @@ typedef struct LoopNode {
     GArray *ops;
     unsigned instructions;
     unsigned kernels;
+    bool stores;
 } LoopNode;
 
 typedef struct LoopGraph {

@@ -41,8 +41,8 @@ bool hot_loops_is_running_stale(CPURISCVState *env);
 
 #ifdef CONFIG_USER_ONLY
 /*
- * For a fault or trap on the host. Returns false if it was not a loop's, and
- * for a fault in one does not return.
+ * For a fault or trap on the host. Returns false if it was not a loop's. If it
+ * was, it may not return.
  */
 bool hot_loops_host_signal(CPUState *cpu, int number, ucontext_t *context);
 #endif

@@ -5,6 +5,7 @@
 #include "accel/tcg/cpu-ops.h"
 #include "accel/tcg/internal-common.h"
 #include "exec/target_page.h"
+#include "vector/cpu/layout.h"
 #include "vector/loops/graph.h"
 #include "vector/translate/block_flags.h"
 
@@ -206,8 +207,8 @@ static bool take_page(LoopGraph *graph, vaddr pc)
     vaddr start = pc & TARGET_PAGE_MASK;
     CodePage page = { (int64_t)(start - graph->env->pc),
                       loops_code_at(graph->env, start) };
-    bool is_known = IS_ENABLED(CONFIG_USER_ONLY) ||
-                    start == (graph->env->pc & TARGET_PAGE_MASK);
+    bool is_known =
+        IS_USER_MODE || start == (graph->env->pc & TARGET_PAGE_MASK);
 
     for (unsigned i = 0; i < pages->len; i++) {
         is_known |= g_array_index(pages, CodePage, i).offset == page.offset;
@@ -270,6 +271,7 @@ void loop_fill_node(LoopGraph *graph, int index)
         resolve(graph, ops, node, &block, node.offset + tb->size);
         loop_node(graph, index)->instructions = tb->icount;
         loop_node(graph, index)->kernels = block.kernels;
+        loop_node(graph, index)->stores = block.stored;
     } else {
         return;
     }

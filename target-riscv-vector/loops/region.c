@@ -8,7 +8,7 @@
 #include "vector/translate/block_flags.h"
 
 /* The compiler's time, as measured on a Zen 5. */
-enum { REGION_US = 4000, BLOCK_US = 150, INSTRUCTION_US = 60, KERNEL_US = 500 };
+enum { REGION_US = 4000, BLOCK_US = 150, INSTRUCTION_US = 60, KERNEL_US = 250 };
 enum {
     /* A path is left out if the head runs so many times as often. */
     RARE = 128,
@@ -17,6 +17,8 @@ enum {
     SLOW_US = 100000,
     TOO_SLOW_US = 600000,
 };
+/* One store in so many instructions, of a region that has at most so many. */
+enum { OFTEN = 32, SMALL = 200 };
 /* In fuel, beside an instruction's 1. */
 enum { KERNEL_FUEL = 8, TRAPS_FUEL = 150 };
 
@@ -118,6 +120,8 @@ static void assess(const LoopGraph *graph)
     HotLoop *loop = graph->loop;
     uint64_t work = 0;
     uint64_t exits = 1;
+    uint64_t executed = 0;
+    uint64_t stores = 0;
 
     loop->cost_us = REGION_US;
     loop->signature = 1 + loop->assumes.flags;
@@ -133,12 +137,18 @@ static void assess(const LoopGraph *graph)
             flow += op->args[2].value;
             exits += stays_inside(graph, op) ? 0 : op->args[2].value;
         }
+        /* An inner loop's head has gained turns since it was filled. */
+        flow = i == 0 ? flow : MAX(flow, node->flow);
         work += flow * (node->instructions + node->kernels * KERNEL_FUEL);
+        executed += flow * node->instructions;
+        stores += flow * node->stores;
         loop->cost_us += cost_of(graph, node);
         loop->instructions += node->instructions;
         loop->signature +=
             qemu_xxhash5(node->offset, node->state.vl, node->state.vtype);
     }
+    loop->region.stores_often =
+        stores * OFTEN > executed && loop->instructions <= SMALL;
     loop->is_worthwhile =
         loops_are_eager(graph->env) ||
         work > exits * (2 * ENTRY_FUEL +
@@ -182,7 +192,7 @@ static LoopRegion empty_region(CPURISCVState *env)
         .layout = {
             .vreg = offsetof(CPURISCVState, vreg),
             .fpr = offsetof(CPURISCVState, fpr),
-            .size = ROUND_UP(endof(CPURISCVState, fp_status), 8),
+            .size = ROUND_UP(endof(CPURISCVState, loops), 8),
             .vstart = offsetof(CPURISCVState, vstart),
             .place = offsetof(CPURISCVState, loops.place),
             .trapped = offsetof(CPURISCVState, loops.trapped),
@@ -190,6 +200,7 @@ static LoopRegion empty_region(CPURISCVState *env)
             .cpu_index = (int)CPU_OFFSET(cpu_index),
         },
         .vlenb = riscv_cpu_cfg(env)->vlenb,
+        .may_fault = IS_USER_MODE,
     };
 }
 

@@ -9,12 +9,13 @@
 #include "accel/tcg/cpu-ops.h"
 #include "accel/tcg/internal-common.h"
 #include "qemu/lockable.h"
+#include "qemu/timer.h"
 #include "target/riscv/trace.h"
 #include "vector/loops/internal.h"
 
 /* No compilation is quicker. */
 enum { LEAST_COST_US = 6000 };
-enum { MOST_DOUBLINGS = 12, MOST_EAGER_ATTEMPTS = 8 };
+enum { MOST_DOUBLINGS = 12, MOST_EAGER_ATTEMPTS = 8, MOST_MISSED = 15 };
 /* Entering and abandoning a loop takes about as long. */
 enum { SHORT_RUN_NS = 200 };
 
@@ -70,6 +71,22 @@ void loops_heat(CPURISCVState *env, LoopHead *head, vaddr pc, bool is_at_head)
     }
 }
 
+/*
+ * Fuel only guesses at time. If two samples in a row meet one loop, the time
+ * between them was most likely its own. Returns how many more that is worth.
+ */
+static unsigned samples_missed(const LoopHead *head)
+{
+    static __thread const LoopHead *last;
+    static __thread int64_t last_ns;
+    int64_t now = get_clock();
+    int64_t periods = head == last ? (now - last_ns) / (SAMPLE_US * 1000) : 0;
+
+    last = head;
+    last_ns = now;
+    return CLAMP(periods - 1, 0, MOST_MISSED);
+}
+
 void hot_loops_sample(CPURISCVState *env, uint64_t target)
 {
     const void *host = loops_code_at(env, target);
@@ -82,6 +99,7 @@ void hot_loops_sample(CPURISCVState *env, uint64_t target)
     WITH_QEMU_LOCK_GUARD(&loops_lock)
     {
         head = loops_head_at(host);
+        head->heat += loops_are_eager(env) ? 0 : samples_missed(head);
     }
     loops_heat(env, head, target, true);
     if (env->loops.recording) {

@@ -8,8 +8,7 @@
  */
 static bool may_repeat_stores(DisasContext *s)
 {
-    return IS_ENABLED(CONFIG_USER_ONLY) &&
-           !(tb_cflags(s->base.tb) & CF_PARALLEL);
+    return IS_USER_MODE && !(tb_cflags(s->base.tb) & CF_PARALLEL);
 }
 
 static void gen_checkpoint_for_store(DisasContext *s, vaddr pc)
@@ -174,8 +173,8 @@ static bool may_store_across_pages(DisasContext *s, const VectorAccess *a)
     unsigned bytes = a->count * a->element_bytes * a->insn->fields;
 
     return may_repeat_stores(s) ||
-           (IS_ENABLED(CONFIG_USER_ONLY) && a->insn->fields == 1 &&
-            is_power_of_2(bytes) && bytes <= rvv_host_vector_bytes(RVV_MARGIN));
+           (IS_USER_MODE && a->insn->fields == 1 && is_power_of_2(bytes) &&
+            bytes <= rvv_host_vector_bytes(RVV_MARGIN));
 }
 
 static void gen_copy_in_loop(DisasContext *s, const VectorAccess *a)
