@@ -83,6 +83,8 @@ struct LoopHead {
     /* Of a compilation that has been put off. */
     unsigned cost_us;
     LoopProfile *profile;
+    /* The last recording strayed, so the next need only return here. */
+    bool has_strayed;
 };
 
 /* Fuel is in about the time of a scalar instruction in translated code. */
@@ -131,7 +133,7 @@ void loops_attempt(CPURISCVState *env, LoopHead *head,
                    const LoopProfile *recent);
 
 /* record.c */
-void loops_start_recording(CPURISCVState *env, const void *host);
+void loops_start_recording(CPURISCVState *env, LoopHead *head, vaddr pc);
 
 /* region.c. Describes the loop that starts at the CPU's pc. */
 void loops_build_region(CPURISCVState *env, const LoopProfile *profile,

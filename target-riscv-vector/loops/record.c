@@ -23,6 +23,8 @@ enum {
 typedef struct {
     CPURISCVState *env;
     const void *head;
+    vaddr head_pc;
+    unsigned enough;
     LoopProfile *profile;
     vaddr last_end;
     unsigned blocks;
@@ -30,11 +32,26 @@ typedef struct {
 
 static __thread Recorder recorder;
 
-void loops_start_recording(CPURISCVState *env, const void *host)
+void loops_start_recording(CPURISCVState *env, LoopHead *head, vaddr pc)
 {
     loop_profile_free(recorder.profile);
-    recorder = (Recorder){ env, host, loop_profile_new() };
+    recorder =
+        (Recorder){ env, head->host, pc, head->has_strayed ? 0 : ENOUGH_BLOCKS,
+                    loop_profile_new() };
+    head->has_strayed = false;
     env->loops.recording = true;
+}
+
+/* A loop can be hot although much other code runs between two visits. */
+static void keep_what_was_seen(void)
+{
+    LoopHead *head;
+
+    QEMU_LOCK_GUARD(&loops_lock);
+    head = loops_head_at(recorder.head);
+    head->profile = head->profile ?: loop_profile_new();
+    loop_profile_merge(head->profile, recorder.profile, recorder.head_pc);
+    head->has_strayed = true;
 }
 
 /* The head at which to finish, if this is one. */
@@ -45,7 +62,7 @@ static LoopHead *finishing_head(CPURISCVState *env, vaddr pc)
     LoopHead *head;
 
     if (pc >= recorder.last_end ||
-        (!is_eager && recorder.blocks < ENOUGH_BLOCKS) ||
+        (!is_eager && recorder.blocks < recorder.enough) ||
         !g_hash_table_contains(recorder.profile->lengths,
                                GSIZE_TO_POINTER(pc))) {
         return NULL;
@@ -93,6 +110,9 @@ void hot_loops_record(CPURISCVState *env, uint64_t pc,
     if (head || recorder.blocks > TOO_MANY_BLOCKS ||
         g_hash_table_size(profile->lengths) >
             (loops_are_eager(env) ? TOO_MANY_IF_EAGER : TOO_MANY_DIFFERENT)) {
+        if (!head && !loops_are_eager(env)) {
+            keep_what_was_seen();
+        }
         finish(env, pc, head);
     }
     recorder.last_end = pc + tb->size;

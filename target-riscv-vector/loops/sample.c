@@ -67,7 +67,7 @@ void loops_heat(CPURISCVState *env, LoopHead *head, vaddr pc, bool is_at_head)
     if (is_due(env, head, is_at_head)) {
         head->heat = 0;
         head->attempts += !loops_are_eager(env);
-        loops_start_recording(env, head->host);
+        loops_start_recording(env, head, pc);
     }
 }
 
