@@ -34,7 +34,8 @@ make_blobs = executable(
 bitcode_args = vector_args + [
   '-std=c++20', '-O1', '-w', '-fPIC', '-fvisibility=hidden', '-fno-exceptions', '-fno-rtti',
   '-DNDEBUG', '-DSIMD_IN_LOOP',
-  '-I', meson.project_source_root(),
+  # Relative, so that ccache can serve another checkout.
+  '-I', '@SOURCE_ROOT@',
 ]
 ccache = find_program('ccache', required: false)
 blobs = []

@@ -16,6 +16,11 @@ static bool is_recording(DisasContext *s)
 /* Not where a debugger, a log or icount has asked for blocks of some form. */
 static bool may_have_loops(DisasContext *s)
 {
+    /* To wait for each of a kernel's loops would add minutes to a boot. */
+    if (s->cfg_ptr->hot_loops == HOT_LOOPS_EAGER &&
+        (int64_t)s->base.pc_first < 0) {
+        return false;
+    }
     return s->cfg_ptr->hot_loops != HOT_LOOPS_OFF && get_xl(s) == MXL_RV64 &&
            !s->itrigger && tb_page_addr0(s->base.tb) != -1 &&
            !(tb_cflags(s->base.tb) &

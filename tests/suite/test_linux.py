@@ -93,7 +93,6 @@ def test_fast_vector_path_agrees_with_the_helpers(programs):
 
 
 def test_hot_loops_agree_with_the_helpers(programs):
-    """The kernel's own loops are compiled too."""
     eager, helpers = (
         boot(programs, f"spacemit-a60,{how}",
              {"random": "./smt-random-rvv 0 80 loops"}, "--harts=1")("random")

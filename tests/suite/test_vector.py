@@ -242,4 +242,6 @@ def test_a_block_is_translated_again_once_warm(tmp_path, turns, is_fast):
         __asm__ volatile("vsetvli t0, zero, e8, m1, ta, ma; vdiv.vv v1, v2, v3"
                          ::: "t0"); }}""")
     ops = run(QEMU, "-cpu", "spacemit-a60", "-d", "op", loop).stderr
-    assert "call vdiv_vv_b" in ops and ("call vector_kernel" in ops) == is_fast
+    # The log has no names for our functions. A kernel has a result and six inputs.
+    kernel = re.search(r"call plugin\(\w+\),\$0x1,\$1(,[\w$]+){7}\n", ops)
+    assert "call vdiv_vv_b" in ops and bool(kernel) == is_fast
