@@ -154,19 +154,20 @@ def speed_ups(cases: list[Case], options: str) -> list[Result]:
     for core, vlen in VLEN.items():
         cpu = f"max,vlen={vlen},ztso=off{options}"
         peer, own = measure([stock(core), [ours(core)[0], "-cpu", cpu]], cases, 2)
-        results += [Result(peer[case] / own[case], case.name, vlen, peer[case], own[case])
-                    for case in peer]
+        results += [Result(ns / own[case], case.name, vlen, ns, own[case])
+                    for case, ns in peer.items()]
     return sorted(results)
 
 
 def sweep() -> Report:
     cases = rvv_cases()
     floats = [case for case in cases if case.half]
+    cold = [replace(case, twist=COLD) for case in cases]
     groups = {
         "Ordinary data": speed_ups(cases, FIRST_TIER),
         **{name: speed_ups([replace(case, twist=twist) for case in floats], FIRST_TIER)
            for name, twist in TWISTS.items()},
-        "Code that runs once": speed_ups([replace(case, twist=COLD) for case in cases], ""),
+        "Code that runs once": speed_ups(cold, ""),
     }
     (BUILD / "bench/sweep.tsv").write_text("".join(
         "\t".join(map(str, [group, *result])) + "\n"

@@ -32,11 +32,11 @@ def llama() -> Report:
             tokens_a_second(ours(cpu), "riscv64", "ime", PROMPT, GENERATED, threads)
             for cpu, threads in ((f"{core},hot-loops=off", 1), (core, 1), (core, 2)))
         for i, test in enumerate(("prompt", "generation")):
-            rows.append([core, test,
-                         *(figure(run[i]) for run in (peer, uncompiled, own, two, native)),
+            runs = peer, uncompiled, own, two, native
+            rows.append([core, test, *(figure(run[i]) for run in runs),
                          times(own[i] / peer[i]), times(native[i] / own[i])])
         bars[f"llama-bench prompt, {core}"] = own[0] / peer[0]
     MODEL.unlink()
     return Report(table(["Core", "Test", "Stock, RVV", "`hot-loops=off`", "Ours",
-                         "Two threads", "Native", "Ours over stock", "Native over ours"],
-                        rows), bars)
+                         "Two threads", "Native", "Ours over stock",
+                         "Native over ours"], rows), bars)

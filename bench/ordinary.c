@@ -213,7 +213,7 @@ LOOP(sigmoid)
 LOOP(rms_norm)
 {
     for (int row = 0; row < n / width; row++) {
-        const float *x = &a.floats[(long)row * width];
+        const float *x = a.floats + (size_t)row * (unsigned)width;
         float sum = 0;
 
         for (int i = 0; i < width; i++) {

@@ -42,11 +42,9 @@ def ggml() -> Report:
     details, summary = [], []
     bars: dict[str, float] = {}
     for core, kinds in TYPES.items():
-        peer, plain, native = (
-            [run_product(emulator, flavour, kind) for kind in kinds]
-            for emulator, flavour in (([*BRIEFLY, *stock(core)], "rvv"),
-                                      ([*COMPILING, *ours(core)], "rvv"),
-                                      (BRIEFLY, "native")))
+        peer = [run_product([*BRIEFLY, *stock(core)], "rvv", kind) for kind in kinds]
+        plain = [run_product([*COMPILING, *ours(core)], "rvv", kind) for kind in kinds]
+        native = [run_product(BRIEFLY, "native", kind) for kind in kinds]
         ime = [with_ime(core, kind) for kind in kinds]
 
         def ratios(slow: list[list[float]], fast: list[list[float]],

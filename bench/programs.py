@@ -70,9 +70,10 @@ def over_native(core: str, is_vectorised: bool) -> dict[str, tuple[float, float]
          OUT / "ordinary-native"], "bench/ordinary.c does not compile.")
     program = guest("ordinary", *flags,
                     VECTORS if is_vectorised else VECTORS.replace("gcv", "gc"))
-    native, peer, uncompiled, own = (timed(command) for command in (
-        [OUT / "ordinary-native", "0.03"], [*stock(core), program, "0"],
-        [*ours(f"{core},hot-loops=off"), program, "0.03"], [*ours(core), program, "0.3"]))
+    native = timed([OUT / "ordinary-native", "0.03"])
+    peer = timed([*stock(core), program, "0"])
+    uncompiled = timed([*ours(f"{core},hot-loops=off"), program, "0.03"])
+    own = timed([*ours(core), program, "0.3"])
     for name in own:
         if own[name][1] != peer[name][1]:
             raise Failure(f"ordinary.c's {name} differs from stock QEMU.")
@@ -111,8 +112,9 @@ def overhead() -> Report:
     program = guest("scalar", "-march=rv64gc")
     # The same CPU on both sides, since setting one up is part of starting.
     emulator, cpu = ours("a60")[0], stock("a60")[2]
-    emulators: list[Command] = [stock("a60"), [emulator, "-cpu", f"{cpu},hot-loops=off"],
-                                [emulator, "-cpu", cpu]]
+    emulators: list[Command] = [
+        stock("a60"), [emulator, "-cpu", f"{cpu},hot-loops=off"],
+        [emulator, "-cpu", cpu]]
     rows = []
     for name, probe, arguments, rounds in (
             ("Scalar code, ms", milliseconds, "", 10),

@@ -35,6 +35,7 @@ HWY_INLINE V Unforeseen(V v) {
 template <class V>
 HWY_INLINE void TrapIfNan(V a, V b) {
   constexpr bool kSingle = sizeof(hn::TFromV<V>) == 4;
+  // NOLINTBEGIN(bugprone-branch-clone): the check does not read assembly.
   if constexpr (kLanes<hn::DFromV<V>> == 1) {
     const auto x = hn::GetLane(a);
     const auto y = hn::GetLane(b);
@@ -56,6 +57,7 @@ HWY_INLINE void TrapIfNan(V a, V b) {
                        : "v"(a.raw), "v"(b.raw));
     }
   }
+  // NOLINTEND(bugprone-branch-clone)
 }
 #else
 template <class V>

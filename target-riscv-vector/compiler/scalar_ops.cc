@@ -21,7 +21,7 @@ Value* OneOutput(Builder& b, const LoopOp& op, ArrayRef<Value*> in) {
   const unsigned bits = op.args[0].bits;
   Type* type = b.getIntNTy(bits);
   Value* x = in[0];
-  Value* y = in.size() > 1 ? in[1] : nullptr;
+  Value* y = in.size() > 1 ? in[1] : x;
   // TCG leaves a longer shift unspecified, where LLVM would make it poison.
   const auto count = [&] { return b.CreateAnd(y, bits - 1); };
   const auto funnel = [&](Intrinsic::ID id, Value* high, Value* low,

@@ -38,7 +38,7 @@
   RVV_EXPORT_ONCE(Name)
 
 #undef RVV_LEAVE_NARROWEST
-#if HWY_TARGET < HWY_AVX2 && !defined(SIMD_IN_LOOP)
+#if HWY_TARGET < HWY_AVX2 && (HWY_TARGETS & HWY_AVX2) && !defined(SIMD_IN_LOOP)
 #define RVV_LEAVE_NARROWEST(form)       \
   if ((form).vlenb == 16) {             \
     return N_AVX2::ChooseForHost(form); \

@@ -30,8 +30,7 @@ HWY_INLINE void Move(void* element, void* memory) {
 
 template <class T = uint8_t>
 HWY_INLINE T* HostAt(const RvvTransfer& t, uint64_t offset) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): in a loop, the window starts at
-  // 0.
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): a loop's window starts at 0.
   return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(t.window.host) +
                               offset);
 }

@@ -11,6 +11,12 @@
 #include "tcg/tcg.h"
 #include "vector/compiler/region.h"
 
+/* For GLib's tables of addresses and offsets. */
+static inline void *loop_key(uint64_t number)
+{
+    return GSIZE_TO_POINTER(number); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /* Within a loop, vtype is a constant and is stored only on leaving. */
 typedef struct VectorState {
     uint32_t vtype;

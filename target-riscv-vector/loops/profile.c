@@ -32,13 +32,13 @@ void loop_profile_free(LoopProfile *profile)
 void loop_profile_count(GHashTable *table, int64_t key, int64_t value,
                         uint32_t count)
 {
-    GArray *list = g_hash_table_lookup(table, GSIZE_TO_POINTER(key));
+    GArray *list = g_hash_table_lookup(table, loop_key(key));
     Tally *tallies;
     unsigned i = 0;
 
     if (!list) {
         list = g_array_new(false, true, sizeof(Tally));
-        g_hash_table_insert(table, GSIZE_TO_POINTER(key), list);
+        g_hash_table_insert(table, loop_key(key), list);
     }
     while (i < list->len && g_array_index(list, Tally, i).value != value) {
         i++;
@@ -60,7 +60,7 @@ void loop_profile_count(GHashTable *table, int64_t key, int64_t value,
 
 unsigned loop_profile_find(GHashTable *table, int64_t key, const Tally **found)
 {
-    GArray *list = g_hash_table_lookup(table, GSIZE_TO_POINTER(key));
+    GArray *list = g_hash_table_lookup(table, loop_key(key));
 
     *found = list ? (Tally *)list->data : NULL;
     return list ? list->len : 0;

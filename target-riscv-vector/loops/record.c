@@ -63,8 +63,7 @@ static LoopHead *finishing_head(CPURISCVState *env, vaddr pc)
 
     if (pc >= recorder.last_end ||
         (!is_eager && recorder.blocks < recorder.enough) ||
-        !g_hash_table_contains(recorder.profile->lengths,
-                               GSIZE_TO_POINTER(pc))) {
+        !g_hash_table_contains(recorder.profile->lengths, loop_key(pc))) {
         return NULL;
     }
     host = loops_code_at(env, pc);

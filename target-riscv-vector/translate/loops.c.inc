@@ -131,8 +131,7 @@ static bool ends_captured_block(DisasContext *s)
         return true;
     }
     return loop_capture->stored || loop_capture->refused >= 0 ||
-           g_hash_table_contains(loop_capture->starts,
-                                 GSIZE_TO_POINTER(offset));
+           g_hash_table_contains(loop_capture->starts, loop_key(offset));
 }
 
 static void loops_after_insn(DisasContext *s)

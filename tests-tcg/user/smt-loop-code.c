@@ -42,6 +42,11 @@ __asm__(".text\n.option push\n.option norvc\n"
 static long long_enough;
 static _Thread_local sigjmp_buf back;
 
+static size_t offset_of(const char *label)
+{
+    return (uintptr_t)label - (uintptr_t)template;
+}
+
 static uint32_t adding(int step)
 {
     return 0x00028293 | step << 20;
@@ -49,7 +54,7 @@ static uint32_t adding(int step)
 
 static uint32_t *step_of(Loop *loop)
 {
-    return (uint32_t *)((char *)loop + (template_step - template));
+    return (uint32_t *)((char *)loop + offset_of(template_step));
 }
 
 static void set_step(Loop *loop, int step)
@@ -62,9 +67,9 @@ static Loop *new_loop(int step)
 {
     char *pages = mmap(NULL, 2 * PAGE, PROT_READ | PROT_WRITE | PROT_EXEC,
                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    char *start = pages + PAGE - (template_step - template);
+    char *start = pages + PAGE - offset_of(template_step);
 
-    memcpy(start, template, template_end - template);
+    memcpy(start, template, offset_of(template_end));
     set_step((Loop *)start, step);
     return (Loop *)start;
 }

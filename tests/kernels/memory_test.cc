@@ -62,6 +62,7 @@ bool CopyAgrees(const RvvTransferForm& form, size_t group, size_t count) {
                                        &retry_addr);
              },
              [&](uint8_t* vd, uint8_t* end) {
+               // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): in a lambda.
                for (size_t i = 0; i < count * form.fields; ++i) {
                  Move(form.store,
                       vd + i % form.fields * group + i / form.fields * size,

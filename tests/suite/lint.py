@@ -14,6 +14,8 @@ from support import ARM_FLAGS, BUILD, HEADER, QEMU_OBJECTS, ROOT, run
 # analyser takes minutes on each file of kernels, inside Highway's templates.
 KERNEL_FLAGS = ["-march=native", "-DHWY_COMPILE_ONLY_STATIC"]
 NO_ANALYSER = ["--checks=-clang-analyzer-*"]
+# LLVM keeps an instruction's operands in front of it.
+FOR_LLVM = ["--checks=-clang-analyzer-security.ArrayBound"]
 RISCV = ["--target=riscv64-linux-gnu", "-march=rv64gcv_zfh_zvfh",
          "-include", HEADER]
 
@@ -62,6 +64,8 @@ def host_commands():
                      and word != entry["file"] or word == "-fwrapv"]
             arguments = ([*NO_ANALYSER, file, "--", *flags, *KERNEL_FLAGS]
                          if "deps/highway" in flags else [file, "--", *flags])
+            if file.parent.name == "compiler":
+                arguments = [*FOR_LLVM, *arguments]
             if "-fsanitize" not in entry["command"]:
                 commands.setdefault(file.resolve(), []).append(
                     (entry["directory"], arguments))

@@ -68,7 +68,7 @@ def test_what_turns_it_off(long, words):
 
 
 def test_a_short_program_compiles_nothing(tmp_path):
-    short = guest(tmp_path, "int main(void) { for (volatile int i = 0; i < 1e6; i++); }")
+    short = guest(tmp_path, "int main() { for (volatile int i = 0; i < 1e6; i++); }")
     assert run(QEMU, *TRACE, short).stderr == ""
     assert compiled(run(QEMU, "-cpu", "max,hot-loops=eager", *TRACE, short).stderr)
 
@@ -106,7 +106,8 @@ def test_random_loops_on_every_host_target(program, target):
     words = [program("smt-random-rvv"), 100000, 120, "loops"]
     done = run(QEMU, "-cpu", "max,vlen=512,hot-loops=eager", "-d",
                "trace:riscv_hot_loop_compiled", *words, env={"IME_HOST_SIMD": target})
-    assert done.stdout == run(QEMU, "-cpu", "max,vlen=512,fast-vector=off", *words).stdout
+    helpers = run(QEMU, "-cpu", "max,vlen=512,fast-vector=off", *words)
+    assert done.stdout == helpers.stdout
     assert done.stderr.count("compiled") > 120
 
 
@@ -142,7 +143,8 @@ def test_a_profile_is_exact(tmp_path, threads):
             struct sigaction action = {{.sa_sigaction = mend, .sa_flags = SA_SIGINFO}};
             pthread_t ids[3];
             sigaction(SIGSEGV, &action, 0);
-            for (int i = 0; i < {threads}; i++) pthread_create(ids + i, 0, kernel, pages[i]);
+            for (int i = 0; i < {threads}; i++)
+                pthread_create(ids + i, 0, kernel, pages[i]);
             kernel(pages[3]);
             for (int i = 0; i < {threads}; i++) pthread_join(ids[i], 0);
         }}"""
@@ -165,5 +167,6 @@ def test_a_full_code_cache(program):
     words = [program("smt-random-rvv"), 300000, 20, "loops"]
     done = run(QEMU, "-tb-size", 2, "-cpu", "spacemit-a100,hot-loops=eager", "-d",
                "trace:tb_flush", *words)
-    assert done.stdout == run(QEMU, "-cpu", "spacemit-a100,fast-vector=off", *words).stdout
+    helpers = run(QEMU, "-cpu", "spacemit-a100,fast-vector=off", *words)
+    assert done.stdout == helpers.stdout
     assert done.stderr.count("tb_flush") > 3
