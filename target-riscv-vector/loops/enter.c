@@ -75,6 +75,10 @@ static bool resume(CPURISCVState *env, bool was_abandoned)
                               was_abandoned ? "abandoned" : "finished");
     if (was_abandoned) {
         hold_off(env, loop);
+    } else if (!place->jumps && place->offset == 0) {
+        /* It may have run nothing, as with a vl that it was not made for. */
+        env->loops.held = loop;
+        env->loops.hold = env->loops.patience = 1;
     } else if (env->loops.held == loop) {
         env->loops.held = NULL;
     }

@@ -67,6 +67,29 @@ def test_what_turns_it_off(long, words):
     assert run(QEMU, *words, *TRACE, long).stderr == ""
 
 
+def test_a_loop_that_leaves_at_its_head_is_not_entered_again(tmp_path):
+    """It is compiled for one vl, and then starts with others."""
+    program = guest(tmp_path, """#include <stdio.h>
+        #include <time.h>
+        static char bytes[1 << 20];
+        static __attribute__((noinline)) void fill(long left, long value) {
+            char *at = bytes;
+            __asm__ volatile("vsetvli t0, %1, e8, m8, ta, ma; vmv.v.x v8, %2;"
+                             "1: vse8.v v8, (%0); sub %1, %1, t0; add %0, %0, t0;"
+                             "beqz %1, 2f; vsetvli t0, %1, e8, m8, ta, ma; j 1b; 2:"
+                             : "+r"(at), "+r"(left) : "r"(value) : "t0", "memory");
+        }
+        int main(void) {
+            while (clock() < CLOCKS_PER_SEC / 2) fill(sizeof(bytes), 1);
+            fputs("short\\n", stderr);
+            for (int i = 100; i > 0; i--) fill(i, i);
+            return bytes[41] != 42;
+        }""")
+    log = run(QEMU, "-cpu", "spacemit-a60", "-d", "trace:riscv_hot_loop_left",
+              program).stderr
+    assert 0 < log.split("short\n")[1].count("hot_loop_left") <= 200
+
+
 def test_a_short_program_compiles_nothing(tmp_path):
     short = guest(tmp_path, "int main() { for (volatile int i = 0; i < 1e6; i++); }")
     assert run(QEMU, *TRACE, short).stderr == ""
