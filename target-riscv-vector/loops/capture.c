@@ -122,6 +122,7 @@ static bool take_plain(Reader *r, const TCGOp *from, LoopOpcode opcode)
         op.args[i] = output(r, from->args[i]);
     }
     if (def->flags & TCG_OPF_BB_END) {
+        assert(op.count > 0);
         op.args[op.count - 1].value = arg_label(from->args[op.count - 1])->id;
         r->has_branched = true;
     }

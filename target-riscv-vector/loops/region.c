@@ -158,7 +158,7 @@ static void assess(const LoopGraph *graph)
 static void describe(LoopGraph *graph)
 {
     GArray *blocks = loop_new_array(graph->loop, sizeof(LoopBlock));
-    g_autofree int *numbers = g_new(int, graph->nodes->len);
+    int *numbers = g_new(int, graph->nodes->len);
     LoopRegion *region = &graph->loop->region;
 
     for (int i = 0; i < graph->nodes->len; i++) {
@@ -180,6 +180,7 @@ static void describe(LoopGraph *graph)
             }
         }
     }
+    g_free(numbers);
     region->blocks = (LoopBlock *)blocks->data;
     region->block_count = blocks->len;
     region->calls = (LoopCall *)graph->calls->data;
