@@ -72,10 +72,8 @@ static void on_fault(int number, siginfo_t *info, void *context)
 {
     unsigned long *pc = &((ucontext_t *)context)->uc_mcontext.__gregs[REG_PC];
     size_t page = ((uint8_t *)info->si_addr - arena) / PAGE;
-    /* A misaligned element gives the pc, which a real kernel randomises. */
-    uint64_t address = (uintptr_t)info->si_addr;
     uint64_t fault[] = { number, info->si_code, (uintptr_t)code_end - *pc,
-                         address == *pc ? 0 : address };
+                         (uintptr_t)info->si_addr };
 
     faults = digest(faults, "fault", fault, sizeof(fault));
     if (resumes && page < ARENA_PAGES &&

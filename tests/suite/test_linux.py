@@ -93,8 +93,10 @@ def test_fast_vector_path_agrees_with_the_helpers(programs):
 
 
 def test_hot_loops_agree_with_the_helpers(programs):
+    # The A60's faults report addresses that Linux would randomise.
+    commands = {"fixed": "sh -c 'echo 0 >/proc/sys/kernel/randomize_va_space'",
+                "random": "./smt-random-rvv 0 80 loops"}
     eager, helpers = (
-        boot(programs, f"spacemit-a60,{how}",
-             {"random": "./smt-random-rvv 0 80 loops"}, "--harts=1")("random")
+        boot(programs, f"spacemit-a60,{how}", commands, "--harts=1")("random")
         for how in ("hot-loops=eager", "fast-vector=off"))
     assert eager.count("\n") == 80 and eager == helpers
