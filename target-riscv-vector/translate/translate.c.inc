@@ -58,6 +58,14 @@ static bool decode_fast_vector(DisasContext *s, uint32_t word)
         return is_under_way(s) &&
                (gen_fast_csr_read(s, word) || gen_fast_set_vxrm(s, word));
     }
+    /*
+     * QEMU's helpers make FS dirty only if they raise a flag. The block would
+     * be chained to one for that case, which never marks its own writes.
+     */
+    if (insn.is_float && insn.kind != RVV_SCALAR_FLOAT &&
+        s->mstatus_fs != EXT_STATUS_DISABLED) {
+        mark_fs_dirty(s);
+    }
     if (s->is_cold) {
         skip_while_cold(s, &insn);
         return false;
