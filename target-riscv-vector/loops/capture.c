@@ -50,12 +50,16 @@ void loop_capture_call(const LoopCall *call)
     loop_capture->kernels += call->callee != LOOP_OTHER && !call->is_rare;
 }
 
-static LoopOperand output(Reader *r, TCGArg arg)
+static bool is_vl(const TCGTemp *t)
 {
-    TCGTemp *t = arg_temp(arg);
+    return t->kind == TEMP_GLOBAL && t->mem_offset == FIELD_AT(vl);
+}
+
+/* Where a loop keeps one of TCG's variables. */
+static LoopOperand variable(TCGTemp *t)
+{
     unsigned bits = 8 * tcg_type_size(t->type);
 
-    r->addresses[temp_idx(t)] = 0;
     if (t->kind != TEMP_GLOBAL) {
         return (LoopOperand){ LOOP_TEMP, bits, (int64_t)temp_idx(t) };
     }
@@ -66,10 +70,18 @@ static LoopOperand output(Reader *r, TCGArg arg)
     if (t->mem_offset == FIELD_AT(vstart)) {
         return (LoopOperand){ LOOP_CONSTANT, bits, 0 };
     }
-    if (t->mem_offset == FIELD_AT(vl)) {
+    return (LoopOperand){ LOOP_FIELD, bits, t->mem_offset };
+}
+
+static LoopOperand output(Reader *r, TCGArg arg)
+{
+    TCGTemp *t = arg_temp(arg);
+
+    r->addresses[temp_idx(t)] = 0;
+    if (is_vl(t)) {
         r->vl = -1;
     }
-    return (LoopOperand){ LOOP_FIELD, bits, t->mem_offset };
+    return variable(t);
 }
 
 static LoopOperand input(const Reader *r, TCGArg arg)
@@ -84,19 +96,10 @@ static LoopOperand input(const Reader *r, TCGArg arg)
     if (t->kind == TEMP_FIXED || address) {
         return (LoopOperand){ LOOP_ADDRESS, bits, MAX(address - 1, 0) };
     }
-    if (t->kind != TEMP_GLOBAL) {
-        return (LoopOperand){ LOOP_TEMP, bits, (int64_t)temp_idx(t) };
-    }
-    if (t->mem_offset == FIELD_AT(pc)) {
-        return (LoopOperand){ LOOP_TEMP, bits, LOOP_PC_TEMP };
-    }
-    if (t->mem_offset == FIELD_AT(vstart)) {
-        return (LoopOperand){ LOOP_CONSTANT, bits, 0 };
-    }
-    if (t->mem_offset == FIELD_AT(vl) && r->vl >= 0) {
+    if (is_vl(t) && r->vl >= 0) {
         return (LoopOperand){ LOOP_CONSTANT, bits, r->vl };
     }
-    return (LoopOperand){ LOOP_FIELD, bits, t->mem_offset };
+    return variable(t);
 }
 
 static void emit(Reader *r, LoopOp op)
