@@ -1,13 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The compiler of hot loops: that it runs, and that nothing shows that it did."""
 
-import functools
 import json
 import re
 import shutil
 
 import pytest
-from support import BUILD, QEMU, ROOT, guest, host_targets, run, user_test
+from support import BUILD, QEMU, ROOT, guest, host_targets, run
 
 STOCK = BUILD / "stock/qemu-riscv64"
 TRACE = ["-d", "trace:riscv_hot_loop_*"]
@@ -20,12 +19,6 @@ int main(void) {
         for (int i = 0; i < 1000000; i++) { x = x * 3 + 1; __asm__("" : "+r"(x)); }
     puts("42");
 }"""
-
-
-@pytest.fixture(scope="module")
-def program(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("user")
-    return functools.cache(functools.partial(user_test, folder))
 
 
 @pytest.fixture(scope="module")

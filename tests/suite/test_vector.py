@@ -7,17 +7,11 @@ import re
 import struct
 
 import pytest
-from support import BUILD, QEMU, TESTS, guest, host_targets, run, user_test
+from support import BUILD, QEMU, TESTS, guest, host_targets, run
 
 STOCK = BUILD / "stock/qemu-riscv64"
 ONES = "rvv_ta_all_1s=on,rvv_ma_all_1s=on"
 CRYPTO = "zvbc=on,zvkg=on,zvkned=on,zvknhb=on,zvksed=on,zvksh=on"
-
-
-@pytest.fixture(scope="module")
-def program(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("user")
-    return functools.cache(functools.partial(user_test, folder))
 
 
 @pytest.fixture(scope="module")
